@@ -1,0 +1,73 @@
+package io.flotilla.log;
+
+import static java.util.Objects.requireNonNull;
+
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+
+/**
+ * The settings of a host.
+ *
+ * @param directory the data directory, created if it is missing
+ * @param bindAddress where to listen for other nodes; a cluster of one does not listen
+ * @param founders the peer address of every founding node, this one included, by node id; a name is
+ *     resolved again at each attempt to connect
+ * @param electionTimeout how long a node may be silent before it counts as gone
+ * @param replicaLagTime how long a follower may take to catch up and still count as in sync
+ * @param producerExpiry how long a log remembers an idle producer's sequence numbers
+ * @param segmentBytes the size past which a log starts a new segment file; at most 1 GiB
+ * @param journalFileBytes the size of one journal file; a checkpoint is taken every eight
+ * @param reservedDiskBytes the disk counts as full once it has less room than this
+ */
+public record HostConfig(
+    int nodeId,
+    Path directory,
+    InetSocketAddress bindAddress,
+    Map<Integer, InetSocketAddress> founders,
+    Duration electionTimeout,
+    Duration replicaLagTime,
+    Duration producerExpiry,
+    int segmentBytes,
+    int journalFileBytes,
+    long reservedDiskBytes) {
+  public static final Duration DEFAULT_ELECTION_TIMEOUT = Duration.ofSeconds(2);
+  public static final Duration DEFAULT_REPLICA_LAG_TIME = Duration.ofSeconds(30);
+  public static final Duration DEFAULT_PRODUCER_EXPIRY = Duration.ofDays(1);
+  public static final int MAX_SEGMENT_BYTES = 1 << 30;
+  public static final int MIN_JOURNAL_FILE_BYTES = 64 << 10;
+  public static final int DEFAULT_JOURNAL_FILE_BYTES = 16 << 20;
+  public static final long DEFAULT_RESERVED_DISK_BYTES = 256 << 20;
+
+  public HostConfig {
+    founders = Map.copyOf(founders);
+    if (!founders.containsKey(nodeId)) {
+      throw new IllegalArgumentException(
+          "node " + nodeId + " is not one of the founders " + founders.keySet());
+    }
+    if (segmentBytes < 1 || segmentBytes > MAX_SEGMENT_BYTES) {
+      throw new IllegalArgumentException("a segment cannot have " + segmentBytes + " bytes");
+    }
+    if (journalFileBytes < MIN_JOURNAL_FILE_BYTES) {
+      throw new IllegalArgumentException(
+          "a journal file cannot have " + journalFileBytes + " bytes");
+    }
+  }
+
+  /** A founder that listens on its own peer address, with the default of every other setting. */
+  public static HostConfig of(
+      int nodeId, Path directory, Map<Integer, InetSocketAddress> founders) {
+    return new HostConfig(
+        nodeId,
+        directory,
+        requireNonNull(founders.get(nodeId), "the node is not a founder"),
+        founders,
+        DEFAULT_ELECTION_TIMEOUT,
+        DEFAULT_REPLICA_LAG_TIME,
+        DEFAULT_PRODUCER_EXPIRY,
+        MAX_SEGMENT_BYTES,
+        DEFAULT_JOURNAL_FILE_BYTES,
+        DEFAULT_RESERVED_DISK_BYTES);
+  }
+}

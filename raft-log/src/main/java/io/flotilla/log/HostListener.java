@@ -1,0 +1,23 @@
+package io.flotilla.log;
+
+import java.util.concurrent.CompletableFuture;
+
+/** How a host calls its owner. Calls come on the host's own threads, and must not block. */
+public interface HostListener {
+  /** A log's leader or in-sync replicas changed. The log need not have a replica on this node. */
+  default void leadershipChanged(LogId id, Leadership leadership) {}
+
+  /** A node became reachable or unreachable. */
+  default void reachabilityChanged(int nodeId, boolean reachable) {}
+
+  /** Answers another node's call. A failed future reaches the caller as UNREACHABLE. */
+  default CompletableFuture<byte[]> called(int fromNodeId, byte[] request) {
+    return CompletableFuture.failedFuture(new UnsupportedOperationException("it takes no calls"));
+  }
+
+  /**
+   * A sync failed or an invariant broke. The host has left the cluster and refuses all work; its
+   * owner should close it and stop loudly. Called at most once.
+   */
+  void failed(Throwable cause);
+}

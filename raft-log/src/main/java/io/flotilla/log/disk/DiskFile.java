@@ -1,0 +1,28 @@
+package io.flotilla.log.disk;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.WritableByteChannel;
+
+/** An open file. One thread at a time writes, while any number read and sync. */
+public interface DiskFile extends Closeable {
+  long size() throws IOException;
+
+  /** Fills the target, or throws {@link EOFException}. */
+  void read(long position, ByteBuffer target) throws IOException;
+
+  /** Writes all the sources, one after the other. */
+  void write(long position, ByteBuffer... sources) throws IOException;
+
+  /** Sends up to {@code count} bytes, and returns how many the target took. */
+  long transferTo(long position, long count, WritableByteChannel target) throws IOException;
+
+  void truncate(long size) throws IOException;
+
+  /** Makes all earlier writes durable, with {@code fdatasync}. */
+  void sync() throws IOException;
+
+  /** Locks the file against all other users until it is closed; false if one of them has it. */
+  boolean tryLock() throws IOException;
+}

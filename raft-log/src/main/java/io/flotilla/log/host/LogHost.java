@@ -1,0 +1,85 @@
+package io.flotilla.log.host;
+
+import io.flotilla.log.ClusterIdentity;
+import io.flotilla.log.HostConfig;
+import io.flotilla.log.HostListener;
+import io.flotilla.log.Leadership;
+import io.flotilla.log.LogId;
+import io.flotilla.log.Member;
+import io.flotilla.log.ReplicatedLog;
+import io.flotilla.log.disk.Disk;
+import io.netty.channel.EventLoop;
+import java.time.Duration;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Many replicated logs on one node. Safe to use from any thread; only {@link #open} and {@link
+ * #close} block. Futures may complete on the {@link #eventLoop}.
+ */
+public interface LogHost extends AutoCloseable {
+  /**
+   * Locks and recovers the data directory, reopens its replicas, and starts to look for the peers.
+   * The listener may be called before this returns.
+   *
+   * @throws StartException if the directory or the port cannot be used
+   */
+  static LogHost open(HostConfig config, Disk disk, HostListener listener) {
+    return ServiceLoader.load(LogHost.class).iterator().next();
+  }
+
+  Member self();
+
+  /**
+   * Completes once the cluster has formed: at once on a restart, and the first time when every
+   * founder is up. If the peers turn out to be of another cluster, or to know this node by another
+   * directory, {@link HostListener#failed} gets a {@link StartException}.
+   */
+  CompletableFuture<ClusterIdentity> cluster();
+
+  /**
+   * Creates this node's replica of a log, unless it exists. Every member must be given the same
+   * list. The first one that is up becomes the leader. The replica is reopened at every start.
+   */
+  CompletableFuture<ReplicatedLog> create(LogId id, List<Member> members);
+
+  /** Deletes this node's replica, if it has one, and forgets who leads the log. */
+  CompletableFuture<Void> delete(LogId id);
+
+  /** This node's replica of a log, if it has one. */
+  @Nullable ReplicatedLog log(LogId id);
+
+  /** The logs that have a replica on this node. */
+  Set<LogId> logIds();
+
+  /** Who leads any log of the cluster. A leader that this node cannot reach counts as none. */
+  Leadership leadership(LogId id);
+
+  /** The nodes that answered within the election timeout, and this one. */
+  Set<Integer> reachableNodes();
+
+  /**
+   * Sends a request of up to {@link ReplicatedLog#MAX_BATCH_BYTES} to a node's {@link
+   * HostListener#called}, this node's too. Fails with UNREACHABLE or TIMED_OUT.
+   */
+  CompletableFuture<byte[]> call(int nodeId, byte[] request, Duration timeout);
+
+  /**
+   * Prepares to stop: hands each log that this node leads to an in-sync follower, where there is
+   * one, and takes no leadership from now on. Completes when that is done or the time is up.
+   */
+  CompletableFuture<Void> retire(Duration timeout);
+
+  /**
+   * The NIO loop that owns the logs. A server that runs its connections on it saves two hand-offs
+   * between threads for each append. Nothing that runs on it may block.
+   */
+  EventLoop eventLoop();
+
+  /** Takes a checkpoint, and releases the directory, the port and the threads. */
+  @Override
+  void close();
+}
