@@ -17,7 +17,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cluster as one node sees it. No method blocks, and a front may call them once the node serves.
+ * The cluster as one node sees it. No method blocks, and a front may call them once the node
+ * serves.
  *
  * <p>Any node takes a change. Its future completes once this node's {@link #image} has it, and the
  * other reachable nodes have had a moment to follow; or it fails with a {@link ClusterException}.

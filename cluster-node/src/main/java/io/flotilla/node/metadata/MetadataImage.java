@@ -103,7 +103,9 @@ public final class MetadataImage {
     return catalog.byLog().get(id);
   }
 
-  /** The id that the next partition gets. Every lower one has been used, and is never used again. */
+  /**
+   * The id that the next partition gets. Every lower one has been used, and is never used again.
+   */
   public long nextLogId() {
     return catalog.nextLogId();
   }

@@ -1,5 +1,6 @@
 /**
- * The cluster's metadata: the immutable image, and the events that change it. It does no I/O and starts no thread. Depends on placement, and on the values of the log library.
+ * The cluster's metadata: the immutable image, and the events that change it. It does no I/O and
+ * starts no thread. Depends on placement, and on the values of the log library.
  */
 @NullMarked
 package io.flotilla.node.metadata;
