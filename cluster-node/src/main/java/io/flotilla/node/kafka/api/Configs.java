@@ -1,0 +1,70 @@
+package io.flotilla.node.kafka.api;
+
+import io.flotilla.node.metadata.TopicNames;
+import io.flotilla.node.settings.SettingValue;
+import java.time.Duration;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.requests.DescribeConfigsResponse.ConfigSource;
+import org.jspecify.annotations.Nullable;
+
+/** What the APIs that describe and alter settings have in common. */
+final class Configs {
+  /** These requests carry no timeout of their own. */
+  static final Duration ALTER_TIMEOUT = Duration.ofSeconds(15);
+
+  private Configs() {}
+
+  static byte sourceId(SettingValue.Source source) {
+    return switch (source) {
+      case TOPIC -> ConfigSource.TOPIC_CONFIG.id();
+      case NODE -> ConfigSource.STATIC_BROKER_CONFIG.id();
+      case DEFAULT -> ConfigSource.DEFAULT_CONFIG.id();
+    };
+  }
+
+  static ConfigResource resource(byte type, String name) {
+    return new ConfigResource(ConfigResource.Type.forId(type), name);
+  }
+
+  /** The refusal for a name that no topic has. */
+  static Refusal missingTopic(String name) {
+    return TopicNames.problemWith(name)
+        .map(problem -> new Refusal(Errors.INVALID_TOPIC_EXCEPTION, problem))
+        .orElseGet(
+            () ->
+                new Refusal(
+                    Errors.UNKNOWN_TOPIC_OR_PARTITION, "Topic '" + name + "' does not exist."));
+  }
+
+  static Refusal noSuchResourceType() {
+    return Refusal.invalidRequest("Only topics and brokers have settings in Flotilla.");
+  }
+
+  /** Refuses a change to anything but one topic, or one that names a setting twice. */
+  static void checkAlterable(
+      ConfigResource resource, Set<ConfigResource> repeated, Stream<String> keys) {
+    if (resource.type() == ConfigResource.Type.BROKER) {
+      throw Refusal.invalidRequest(
+          "A node's settings cannot be changed while it runs: edit its file and restart it.");
+    }
+    if (resource.type() != ConfigResource.Type.TOPIC) {
+      throw noSuchResourceType();
+    }
+    if (repeated.contains(resource)) {
+      throw Refusal.invalidRequest("The topic is listed twice.");
+    }
+    if (!Handler.repeated(keys).isEmpty()) {
+      throw Refusal.invalidRequest("A setting is listed twice.");
+    }
+  }
+
+  static String requireValue(String key, @Nullable String value) {
+    if (value == null) {
+      throw Refusal.invalidRequest("The setting " + key + " has no value.");
+    }
+    return value;
+  }
+}

@@ -1,0 +1,122 @@
+package io.flotilla.node.kafka.api;
+
+import io.flotilla.node.cluster.Cluster;
+import io.flotilla.node.kafka.wire.Request;
+import io.flotilla.node.metadata.SettingsChange;
+import io.flotilla.node.metadata.Topic;
+import io.flotilla.node.metadata.TopicSummary;
+import io.flotilla.node.settings.Setting;
+import io.flotilla.node.settings.TopicSettings;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData;
+import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData.AlterConfigsResource;
+import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData.AlterableConfig;
+import org.apache.kafka.common.message.IncrementalAlterConfigsResponseData;
+import org.apache.kafka.common.message.IncrementalAlterConfigsResponseData.AlterConfigsResourceResponse;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
+
+/** Changes some settings of a topic, and leaves the rest (KIP-339). */
+final class IncrementalAlterConfigsHandler extends Handler<IncrementalAlterConfigsRequestData> {
+  private final Cluster cluster;
+
+  IncrementalAlterConfigsHandler(Cluster cluster) {
+    super(ApiKeys.INCREMENTAL_ALTER_CONFIGS, IncrementalAlterConfigsRequestData.class, 0, 1);
+    this.cluster = cluster;
+  }
+
+  @Override
+  CompletableFuture<IncrementalAlterConfigsResponseData> answer(
+      IncrementalAlterConfigsRequestData body, Request request) {
+    Set<ConfigResource> repeated = repeated(body.resources().stream().map(it -> keyOf(it)));
+    List<CompletableFuture<AlterConfigsResourceResponse>> results = new ArrayList<>();
+    for (AlterConfigsResource resource : body.resources()) {
+      results.add(
+          attempt(() -> alter(resource, repeated, body.validateOnly()))
+              .handle((altered, failure) -> result(resource, failure)));
+    }
+    return all(results).thenApply(new IncrementalAlterConfigsResponseData()::setResponses);
+  }
+
+  private CompletableFuture<TopicSummary> alter(
+      AlterConfigsResource resource, Set<ConfigResource> repeated, boolean validateOnly) {
+    Configs.checkAlterable(
+        keyOf(resource), repeated, resource.configs().stream().map(AlterableConfig::name));
+    return cluster.alterSettings(
+        resource.resourceName(), changeOf(resource), validateOnly, Configs.ALTER_TIMEOUT);
+  }
+
+  private SettingsChange changeOf(AlterConfigsResource resource) {
+    Map<String, String> set = new HashMap<>();
+    Set<String> removed = new HashSet<>();
+    for (AlterableConfig config : resource.configs()) {
+      AlterConfigOp.OpType operation = AlterConfigOp.OpType.forId(config.configOperation());
+      if (operation == null) {
+        throw Refusal.invalidRequest("No operation has the id " + config.configOperation() + ".");
+      }
+      if (operation == AlterConfigOp.OpType.DELETE) {
+        removed.add(config.name());
+        continue;
+      }
+      String value = Configs.requireValue(config.name(), config.value());
+      if (operation != AlterConfigOp.OpType.SET) {
+        Set<String> items = currentItems(resource.resourceName(), config.name());
+        if (operation == AlterConfigOp.OpType.APPEND) {
+          items.addAll(itemsOf(value));
+        } else {
+          items.removeAll(itemsOf(value));
+        }
+        value = String.join(",", items);
+      }
+      set.put(config.name(), value);
+    }
+    return SettingsChange.update(set, removed);
+  }
+
+  private Set<String> currentItems(String topicName, String key) {
+    if (TopicSettings.named(key).kind() != Setting.Kind.LIST) {
+      throw new Refusal(Errors.INVALID_CONFIG, key + " is not a list, so it can only be set.");
+    }
+    Topic topic = cluster.image().topic(topicName);
+    if (topic == null) {
+      throw Configs.missingTopic(topicName);
+    }
+    String current = topic.settings().get(key);
+    return itemsOf(current == null ? TopicSettings.named(key).defaultText() : current);
+  }
+
+  private static Set<String> itemsOf(@Nullable String list) {
+    return Stream.ofNullable(list)
+        .flatMap(text -> Arrays.stream(text.split(",")))
+        .map(String::strip)
+        .filter(item -> !item.isEmpty())
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  private static ConfigResource keyOf(AlterConfigsResource resource) {
+    return Configs.resource(resource.resourceType(), resource.resourceName());
+  }
+
+  private static AlterConfigsResourceResponse result(
+      AlterConfigsResource resource, @Nullable Throwable failure) {
+    Refusal refusal = failure == null ? null : Refusal.of(failure);
+    return new AlterConfigsResourceResponse()
+        .setResourceType(resource.resourceType())
+        .setResourceName(resource.resourceName())
+        .setErrorCode(refusal == null ? Errors.NONE.code() : refusal.code())
+        .setErrorMessage(refusal == null ? null : refusal.getMessage());
+  }
+}

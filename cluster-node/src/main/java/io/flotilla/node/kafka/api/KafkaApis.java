@@ -1,0 +1,79 @@
+package io.flotilla.node.kafka.api;
+
+import static java.util.Objects.requireNonNull;
+
+import io.flotilla.node.cluster.Cluster;
+import io.flotilla.node.kafka.wire.Client;
+import io.flotilla.node.kafka.wire.Request;
+import io.flotilla.node.kafka.wire.Service;
+import io.flotilla.node.partition.Appender;
+import io.flotilla.node.partition.OffsetLookup;
+import io.flotilla.node.settings.Settings;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.ApiMessage;
+
+/** The APIs that a node serves. Each connection gets handlers of its own, with their own state. */
+public final class KafkaApis {
+  private static final int MAX_PARTITIONS_IN_FETCH_SESSIONS = 100_000;
+
+  private final Settings settings;
+  private final Cluster cluster;
+  private final Executor workers;
+  private final Semaphore fetchSessionRoom = new Semaphore(MAX_PARTITIONS_IN_FETCH_SESSIONS);
+
+  /** The workers take what is too slow for an event loop, such as decompression. */
+  public KafkaApis(Settings settings, Cluster cluster, Executor workers) {
+    this.settings = settings;
+    this.cluster = cluster;
+    this.workers = workers;
+  }
+
+  /** The service for a client that came in on the listener of this name. */
+  public Service serviceFor(Client client, String listenerName) {
+    Brokers brokers = new Brokers(cluster, listenerName);
+    Map<ApiKeys, Handler<?>> handlers = new EnumMap<>(ApiKeys.class);
+    Stream.<Handler<?>>of(
+            new ApiVersionsHandler(cluster, handlers.values()),
+            new MetadataHandler(settings, cluster, brokers, client),
+            new ProduceHandler(cluster, brokers, new Appender(client.loop(), workers)),
+            new FetchHandler(
+                settings, cluster, brokers, client, new FetchSession(fetchSessionRoom)),
+            new ListOffsetsHandler(cluster, new OffsetLookup(workers)),
+            new OffsetForLeaderEpochHandler(cluster),
+            new InitProducerIdHandler(cluster),
+            new CreateTopicsHandler(settings, cluster),
+            new DeleteTopicsHandler(cluster),
+            new CreatePartitionsHandler(cluster),
+            new DescribeTopicPartitionsHandler(cluster, brokers),
+            new DescribeClusterHandler(cluster, brokers),
+            new DescribeConfigsHandler(settings, cluster),
+            new AlterConfigsHandler(cluster),
+            new IncrementalAlterConfigsHandler(cluster))
+        .forEach(handler -> handlers.put(handler.api(), handler));
+    return new Dispatcher(handlers);
+  }
+
+  private record Dispatcher(Map<ApiKeys, Handler<?>> handlers) implements Service {
+    @Override
+    public boolean serves(ApiKeys api, short version) {
+      Handler<?> handler = handlers.get(api);
+      return handler != null && handler.serves(version);
+    }
+
+    @Override
+    public CompletableFuture<? extends ApiMessage> serve(Request request) {
+      return requireNonNull(handlers.get(request.api())).serve(request);
+    }
+
+    @Override
+    public void close() {
+      handlers.values().forEach(Handler::close);
+    }
+  }
+}

@@ -1,0 +1,176 @@
+package io.flotilla.node.kafka.api;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static org.apache.kafka.common.internals.Topic.isInternal;
+
+import io.flotilla.log.Leadership;
+import io.flotilla.node.cluster.Cluster;
+import io.flotilla.node.kafka.wire.Client;
+import io.flotilla.node.kafka.wire.Request;
+import io.flotilla.node.metadata.MetadataImage;
+import io.flotilla.node.metadata.NewTopic;
+import io.flotilla.node.metadata.Partition;
+import io.flotilla.node.metadata.Topic;
+import io.flotilla.node.metadata.TopicNames;
+import io.flotilla.node.settings.NodeSettings;
+import io.flotilla.node.settings.Settings;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.message.MetadataRequestData;
+import org.apache.kafka.common.message.MetadataRequestData.MetadataRequestTopic;
+import org.apache.kafka.common.message.MetadataResponseData;
+import org.apache.kafka.common.message.MetadataResponseData.MetadataResponseBroker;
+import org.apache.kafka.common.message.MetadataResponseData.MetadataResponsePartition;
+import org.apache.kafka.common.message.MetadataResponseData.MetadataResponseTopic;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a client the brokers and the leaders, and creates topics on their first use. */
+final class MetadataHandler extends Handler<MetadataRequestData> {
+  private static final int FIRST_VERSION_WITH_LISTENER_ERROR = 6;
+  private static final int FIRST_VERSION_BY_ID = 12;
+  private static final Duration CREATION_WAIT = Duration.ofSeconds(2);
+
+  /** Long enough for a tool to finish the questions that it asks on one connection. */
+  private static final Duration DISMISSAL_DELAY = Duration.ofMillis(500);
+
+  private final boolean createsTopics;
+  private final Cluster cluster;
+  private final Brokers brokers;
+  private final Client client;
+
+  MetadataHandler(Settings settings, Cluster cluster, Brokers brokers, Client client) {
+    super(ApiKeys.METADATA, MetadataRequestData.class, 0, 13);
+    this.createsTopics = settings.get(NodeSettings.AUTO_CREATE_TOPICS_ENABLE);
+    this.cluster = cluster;
+    this.brokers = brokers;
+    this.client = client;
+  }
+
+  @Override
+  CompletableFuture<MetadataResponseData> answer(MetadataRequestData body, Request request) {
+    short version = request.version();
+    MetadataImage image = cluster.image();
+    Set<Integer> liveIds = brokers.liveIds();
+    if (body.topics() == null || (version == 0 && body.topics().isEmpty())) {
+      return completedFuture(
+          reply(body, image.topics().stream().map(it -> describe(it, liveIds, version)).toList()));
+    }
+    boolean mayCreate = createsTopics && body.allowAutoTopicCreation() && !brokers.isCutOff();
+    return all(body.topics().stream()
+            .distinct()
+            .map(wanted -> lookUp(wanted, mayCreate, liveIds, version))
+            .toList())
+        .thenApplyAsync(topics -> reply(body, topics), client.loop());
+  }
+
+  private CompletableFuture<MetadataResponseTopic> lookUp(
+      MetadataRequestTopic wanted, boolean mayCreate, Set<Integer> liveIds, short version) {
+    boolean byId = !wanted.topicId().equals(Uuid.ZERO_UUID);
+    String name = Objects.requireNonNullElse(wanted.name(), "");
+    if (byId ? version < FIRST_VERSION_BY_ID : wanted.name() == null) {
+      return completedFuture(refused(name, Errors.INVALID_REQUEST).setTopicId(wanted.topicId()));
+    }
+    Topic topic = TopicKey.of(byId, name, wanted.topicId()).find(cluster.image());
+    if (topic != null) {
+      return completedFuture(describe(topic, liveIds, version));
+    }
+    if (byId) {
+      return completedFuture(refused(null, Errors.UNKNOWN_TOPIC_ID).setTopicId(wanted.topicId()));
+    }
+    if (TopicNames.problemWith(name).isPresent()) {
+      return completedFuture(refused(name, Errors.INVALID_TOPIC_EXCEPTION));
+    }
+    return mayCreate && !isInternal(name)
+        ? create(name, version)
+        : completedFuture(refused(name, Errors.UNKNOWN_TOPIC_OR_PARTITION));
+  }
+
+  /** Waits briefly for the topic, which spares the client a warning and another round. */
+  private CompletableFuture<MetadataResponseTopic> create(String name, short version) {
+    return cluster
+        .createTopic(NewTopic.withDefaults(name), false, CREATION_WAIT)
+        .handleAsync(
+            (created, failure) -> {
+              Topic topic = cluster.image().topic(name);
+              if (topic != null) {
+                return describe(topic, brokers.liveIds(), version);
+              }
+              Errors error = failure == null ? Errors.NONE : Refusal.of(failure).error();
+              return switch (error) {
+                case NONE, REQUEST_TIMED_OUT, TOPIC_ALREADY_EXISTS ->
+                    refused(name, Errors.UNKNOWN_TOPIC_OR_PARTITION);
+                default -> refused(name, error);
+              };
+            },
+            client.loop());
+  }
+
+  private MetadataResponseTopic describe(Topic topic, Set<Integer> liveIds, short version) {
+    MetadataResponseTopic described =
+        new MetadataResponseTopic().setName(topic.name()).setTopicId(TopicKey.toKafka(topic.id()));
+    for (Partition partition : topic.partitions()) {
+      PartitionState state =
+          PartitionState.of(partition, cluster.leadership(partition), liveIds, brokers);
+      boolean errorIsTooNew =
+          state.error() == Errors.LISTENER_NOT_FOUND && version < FIRST_VERSION_WITH_LISTENER_ERROR;
+      described
+          .partitions()
+          .add(
+              new MetadataResponsePartition()
+                  .setErrorCode(
+                      (errorIsTooNew ? Errors.LEADER_NOT_AVAILABLE : state.error()).code())
+                  .setPartitionIndex(partition.index())
+                  .setLeaderId(state.leader())
+                  .setLeaderEpoch(state.epoch())
+                  .setReplicaNodes(state.replicas())
+                  .setIsrNodes(state.inSync())
+                  .setOfflineReplicas(state.offline()));
+    }
+    return described;
+  }
+
+  private static MetadataResponseTopic refused(@Nullable String name, Errors error) {
+    return new MetadataResponseTopic().setName(name).setErrorCode(error.code());
+  }
+
+  private MetadataResponseData reply(MetadataRequestData body, List<MetadataResponseTopic> topics) {
+    MetadataResponseData reply =
+        new MetadataResponseData()
+            .setClusterId(cluster.clusterId())
+            .setControllerId(cluster.controllerId());
+    for (Brokers.Broker broker : brokers.toAdvertise()) {
+      reply
+          .brokers()
+          .add(
+              new MetadataResponseBroker()
+                  .setNodeId(broker.id())
+                  .setHost(broker.host())
+                  .setPort(broker.port()));
+    }
+    for (MetadataResponseTopic topic : topics) {
+      if (body.includeTopicAuthorizedOperations()) {
+        topic.setTopicAuthorizedOperations(Operations.ON_TOPIC);
+      }
+      reply.topics().add(topic);
+    }
+    if (body.includeClusterAuthorizedOperations()) {
+      reply.setClusterAuthorizedOperations(Operations.ON_CLUSTER);
+    }
+    if (brokers.isCutOff() && (topics.isEmpty() || !topics.stream().allMatch(this::isServed))) {
+      // A client keeps asking the node that it is connected to, however little that one knows.
+      client.dismissAfter(DISMISSAL_DELAY);
+    }
+    return reply;
+  }
+
+  private boolean isServed(MetadataResponseTopic topic) {
+    return topic.errorCode() == Errors.NONE.code()
+        && topic.partitions().stream().allMatch(it -> it.leaderId() != Leadership.NO_LEADER);
+  }
+}

@@ -1,0 +1,45 @@
+package io.flotilla.node.kafka.wire;
+
+import org.apache.kafka.common.protocol.ApiKeys;
+
+/**
+ * The memory that all of a node's requests and unsent replies share. Each kind of request has a
+ * budget of its own, so that produces that wait for a slow disk hold up no fetch and no Metadata.
+ */
+public final class RequestMemory {
+  private static final int MIB = 1 << 20;
+  private static final int LARGE_PRODUCE_BYTES = 4 * MIB;
+  private static final int MAX_BYTES_WITHOUT_RECORDS = 4 * MIB;
+
+  private final Budget produces;
+  private final Budget largeProduces;
+  private final Budget fetches = new Budget(32 * MIB);
+  private final Budget others = new Budget(16 * MIB);
+  private final int maxFrameBytes;
+
+  /** Large produces get half as much again as the others, so that small ones never queue behind. */
+  public RequestMemory(int maxFrameBytes, long produceBytes) {
+    this.produces = new Budget(produceBytes);
+    this.largeProduces = new Budget(produceBytes / 2);
+    this.maxFrameBytes = maxFrameBytes;
+  }
+
+  int maxFrameBytes() {
+    return maxFrameBytes;
+  }
+
+  /** Only records stay off the heap when decoded, so only a produce may be as large as a frame. */
+  int maxFrameBytes(ApiKeys api) {
+    return api == ApiKeys.PRODUCE
+        ? maxFrameBytes
+        : Math.min(maxFrameBytes, MAX_BYTES_WITHOUT_RECORDS);
+  }
+
+  Budget budgetFor(ApiKeys api, int frameBytes) {
+    return switch (api) {
+      case PRODUCE -> frameBytes > LARGE_PRODUCE_BYTES ? largeProduces : produces;
+      case FETCH -> fetches;
+      default -> others;
+    };
+  }
+}

@@ -1,0 +1,68 @@
+package io.flotilla.node.partition;
+
+import io.flotilla.log.Acks;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/**
+ * Validates one client's writes and appends them in the order that they came. Owned by the client's
+ * event loop.
+ *
+ * <p>Plain batches are validated on the spot. Compressed and very large ones go to the workers, one
+ * batch of a client at a time, so that neither the loop nor another client waits long for them.
+ */
+public final class Appender {
+  private static final int MAX_BYTES_VALIDATED_ON_LOOP = 2 << 20;
+
+  private final Executor loop;
+  private final Executor workers;
+
+  /** Completes, on the loop, once every write so far has been passed to its log. */
+  private CompletableFuture<?> passedOn = CompletableFuture.completedFuture(null);
+
+  public Appender(Executor loop, Executor workers) {
+    this.loop = loop;
+    this.workers = workers;
+  }
+
+  /** Starts the writes of one request. Each reports its own outcome. */
+  public void submit(List<Write> writes, Acks acks, Duration timeout) {
+    if (passedOn.isDone() && areQuickToValidate(writes)) {
+      for (Write write : writes) {
+        write.validate();
+        write.append(acks, timeout);
+      }
+      return;
+    }
+    CompletableFuture<?> validated = passedOn;
+    for (Write write : writes) {
+      validated = validated.thenRunAsync(write::validate, workers);
+    }
+    passedOn =
+        validated.handleAsync(
+            (nothing, fault) -> {
+              for (Write write : writes) {
+                if (fault == null) {
+                  write.append(acks, timeout);
+                } else {
+                  write.abandon(fault);
+                }
+              }
+              return null;
+            },
+            loop);
+  }
+
+  private static boolean areQuickToValidate(List<Write> writes) {
+    long bytes = 0;
+    for (Write write : writes) {
+      if (write.batch().isCompressed()) {
+        return false;
+      }
+      bytes += write.batch().size();
+    }
+    return bytes <= MAX_BYTES_VALIDATED_ON_LOOP;
+  }
+}
