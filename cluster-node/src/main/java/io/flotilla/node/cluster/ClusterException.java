@@ -1,5 +1,7 @@
 package io.flotilla.node.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 /** A refusal by the core. The message is one sentence for the client. */
 public final class ClusterException extends RuntimeException {
   /** Why a request was refused. */
@@ -35,6 +37,11 @@ public final class ClusterException extends RuntimeException {
   public ClusterException(Reason reason, String message) {
     super(message, null, false, false);
     this.reason = reason;
+  }
+
+  @Override
+  public String getMessage() {
+    return requireNonNull(super.getMessage());
   }
 
   public Reason reason() {

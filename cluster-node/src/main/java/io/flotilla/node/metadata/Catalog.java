@@ -56,7 +56,7 @@ record Catalog(
         nextLogId);
   }
 
-  static List<List<Integer>> nodesOf(List<Partition> partitions) {
+  private static List<List<Integer>> nodesOf(List<Partition> partitions) {
     return partitions.stream().map(Partition::replicaNodes).toList();
   }
 

@@ -1,0 +1,45 @@
+package io.flotilla.node;
+
+import io.flotilla.log.HostListener;
+import io.flotilla.log.Leadership;
+import io.flotilla.log.LogId;
+import io.flotilla.node.cluster.core.Core;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/**
+ * Passes what the log host reports to the core. The host comes first, so its earliest reports wait
+ * here until the core exists.
+ */
+final class HostEvents implements HostListener {
+  private final CompletableFuture<Core> core = new CompletableFuture<>();
+  private final Consumer<Throwable> onFault;
+
+  HostEvents(Consumer<Throwable> onFault) {
+    this.onFault = onFault;
+  }
+
+  void deliverTo(Core target) {
+    core.complete(target);
+  }
+
+  @Override
+  public void leadershipChanged(LogId id, Leadership leadership) {
+    core.thenAccept(it -> it.leadershipChanged(id));
+  }
+
+  @Override
+  public void reachabilityChanged(int nodeId, boolean reachable) {
+    core.thenAccept(Core::reachabilityChanged);
+  }
+
+  @Override
+  public CompletableFuture<byte[]> called(int fromNodeId, byte[] request) {
+    return core.thenCompose(it -> it.called(request));
+  }
+
+  @Override
+  public void failed(Throwable cause) {
+    onFault.accept(cause);
+  }
+}

@@ -1,0 +1,137 @@
+package io.flotilla.node;
+
+import io.flotilla.log.StartException;
+import io.flotilla.log.disk.Disk;
+import io.flotilla.log.host.LogHost;
+import io.flotilla.node.cluster.Cluster;
+import io.flotilla.node.cluster.core.Core;
+import io.flotilla.node.kafka.KafkaServer;
+import io.flotilla.node.settings.Settings;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One running node: the log host, the core over it, and the Kafka front over both. Safe to use from
+ * any thread. Every fault reaches one handler, which stops the node and fails {@link #stopped}.
+ */
+public final class Node implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+  private static final Duration HAND_OVER_TIMEOUT = Duration.ofSeconds(10);
+
+  private final int id;
+  private final LogHost host;
+  private final Core core;
+  private final KafkaServer kafka;
+  private final CompletableFuture<Throwable> firstFault;
+  private final CompletableFuture<Void> serving = new CompletableFuture<>();
+  private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+  private final AtomicBoolean stopping = new AtomicBoolean();
+
+  private Node(
+      int id, LogHost host, Core core, KafkaServer kafka, CompletableFuture<Throwable> firstFault) {
+    this.id = id;
+    this.host = host;
+    this.core = core;
+    this.kafka = kafka;
+    this.firstFault = firstFault;
+  }
+
+  /**
+   * Recovers the data directory and binds the ports. It does not wait for the other nodes.
+   *
+   * @throws StartException if the directory or a port cannot be used; nothing stays open
+   */
+  public static Node start(Settings settings, Disk disk) {
+    CompletableFuture<Throwable> firstFault = new CompletableFuture<>();
+    HostEvents events = new HostEvents(firstFault::complete);
+    LogHost host = LogHost.open(settings.hostConfig(), disk, events);
+    Core core = new Core(settings, host, firstFault::complete);
+    KafkaServer kafka;
+    try {
+      kafka = KafkaServer.bind(settings, core.cluster(), host);
+    } catch (RuntimeException e) {
+      try (host;
+          core) {
+        throw e;
+      }
+    }
+    Node node = new Node(settings.nodeId(), host, core, kafka, firstFault);
+    events.deliverTo(core);
+    core.start(node::serve);
+    // A fault is reported on a thread that the stop has to wait for.
+    firstFault.thenRun(() -> new Thread(node::halt, "flotilla-fault-" + node.id).start());
+    return node;
+  }
+
+  /**
+   * Completes once clients can use the node, or fails if it stops first. A new cluster needs every
+   * founder for that, but a node that has served before comes to serve even alone. What is chained
+   * to it must not block.
+   */
+  public CompletableFuture<Void> serving() {
+    return serving;
+  }
+
+  /** Completes once the node has released everything. After a fault, it fails with the cause. */
+  public CompletableFuture<Void> stopped() {
+    return stopped;
+  }
+
+  /** The cluster as this node sees it, once it is {@link #serving}. */
+  public Cluster cluster() {
+    return core.cluster();
+  }
+
+  /** Hands over every leadership that it can, lets replies under way leave, and stops. */
+  @Override
+  public void close() {
+    stop(true);
+  }
+
+  /** Stops without handing over, so that to the other nodes it looks like a crash. */
+  public void halt() {
+    stop(false);
+  }
+
+  private void serve() {
+    if (!stopping.get()) {
+      kafka.startServing();
+      serving.complete(null);
+    }
+  }
+
+  private void stop(boolean handOver) {
+    if (!stopping.compareAndSet(false, true)) {
+      // The first caller does the work, and the outcome is told through stopped().
+      stopped.handle((done, fault) -> true).join();
+      return;
+    }
+    try (host;
+        core;
+        kafka) {
+      if (handOver) {
+        CompletableFuture.anyOf(host.retire(HAND_OVER_TIMEOUT), firstFault).join();
+      }
+    } catch (RuntimeException | Error e) {
+      firstFault.complete(e);
+    }
+    report(firstFault.getNow(null));
+  }
+
+  private void report(@Nullable Throwable fault) {
+    if (fault == null) {
+      stopped.complete(null);
+      serving.completeExceptionally(new StartException("Node " + id + " stopped before serving."));
+      return;
+    }
+    if (!(fault instanceof StartException)) {
+      LOG.error("Node {} stopped on a fault.", id, fault);
+    }
+    stopped.completeExceptionally(fault);
+    serving.completeExceptionally(fault);
+  }
+}

@@ -1,0 +1,81 @@
+package io.flotilla.node.cluster.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.flotilla.node.metadata.Registration;
+import io.flotilla.node.metadata.TopicSummary;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import java.util.Collection;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+
+/** Writes one message. Numbers are big-endian, and a string or collection follows its size. */
+final class Encoder {
+  private final ByteBuf bytes = Unpooled.buffer();
+
+  Encoder(int formatVersion) {
+    bytes.writeByte(formatVersion);
+  }
+
+  /** Says which of several kinds of value follows. */
+  Encoder tag(int tag) {
+    bytes.writeByte(tag);
+    return this;
+  }
+
+  Encoder bool(boolean value) {
+    bytes.writeBoolean(value);
+    return this;
+  }
+
+  Encoder int32(int value) {
+    bytes.writeInt(value);
+    return this;
+  }
+
+  Encoder int64(long value) {
+    bytes.writeLong(value);
+    return this;
+  }
+
+  Encoder uuid(UUID value) {
+    return int64(value.getMostSignificantBits()).int64(value.getLeastSignificantBits());
+  }
+
+  Encoder string(String value) {
+    byte[] text = value.getBytes(UTF_8);
+    bytes.writeInt(text.length).writeBytes(text);
+    return this;
+  }
+
+  <T> Encoder each(Collection<T> values, Consumer<T> writer) {
+    int32(values.size());
+    values.forEach(writer);
+    return this;
+  }
+
+  Encoder settings(Map<String, String> settings) {
+    return each(settings.entrySet(), entry -> string(entry.getKey()).string(entry.getValue()));
+  }
+
+  Encoder registration(Registration node) {
+    return int32(node.nodeId())
+        .each(
+            node.listeners().entrySet(),
+            it -> string(it.getKey()).string(it.getValue().host()).int32(it.getValue().port()));
+  }
+
+  Encoder summary(TopicSummary topic) {
+    return uuid(topic.id())
+        .string(topic.name())
+        .int32(topic.partitionCount())
+        .int32(topic.replicationFactor());
+  }
+
+  byte[] toBytes() {
+    return ByteBufUtil.getBytes(bytes);
+  }
+}

@@ -1,0 +1,149 @@
+package io.flotilla.node.cluster.core;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.flotilla.log.ClusterIdentity;
+import io.flotilla.log.Leadership;
+import io.flotilla.log.LogId;
+import io.flotilla.log.ReplicatedLog;
+import io.flotilla.log.host.LogHost;
+import io.flotilla.node.cluster.Cluster;
+import io.flotilla.node.cluster.codec.CallCodec;
+import io.flotilla.node.cluster.codec.ReplyCodec;
+import io.flotilla.node.cluster.core.Replayer.Advance;
+import io.flotilla.node.cluster.decision.Call;
+import io.flotilla.node.cluster.decision.Decider;
+import io.flotilla.node.cluster.decision.Reply;
+import io.flotilla.node.metadata.Endpoint;
+import io.flotilla.node.metadata.MetadataImage;
+import io.flotilla.node.metadata.Registration;
+import io.flotilla.node.settings.Listener;
+import io.flotilla.node.settings.NodeSettings;
+import io.flotilla.node.settings.Settings;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Wires the parts of the core, and passes what the log host reports on to the core thread. Safe to
+ * use from any thread, and only {@link #close} blocks.
+ */
+public final class Core implements AutoCloseable {
+  private final Settings settings;
+  private final LogHost host;
+  private final CoreThread thread;
+  private final Waits waits;
+  private final LocalImage image;
+  private final Reconciler reconciler;
+  private final Balancer balancer;
+  private final Visibility visibility;
+  private final Registrar registrar;
+  private final Cluster cluster;
+  private final Set<LogId> changedLogs = ConcurrentHashMap.newKeySet();
+  private final Runnable hostChanged;
+  private @Nullable Controller controller;
+
+  /** Nothing happens before {@link #start}. After a fault, the owner must close the core. */
+  public Core(Settings settings, LogHost host, Consumer<Throwable> onFault) {
+    this.settings = settings;
+    this.host = host;
+    thread = new CoreThread(settings.nodeId(), onFault);
+    waits = new Waits(thread);
+    image = new LocalImage(waits);
+    reconciler = new Reconciler(thread, host, image);
+    balancer = new Balancer(thread, host, image);
+    visibility = new Visibility(thread, host, waits, image);
+    Registration self = registrationOf(settings);
+    int memberCount = settings.hostConfig().founders().size();
+    Proposer proposer = new Proposer(thread, host, waits, image, memberCount);
+    registrar = new Registrar(thread, image, proposer, visibility, self);
+    Changes changes = new Changes(thread, image, proposer, visibility);
+    cluster = new LocalCluster(settings, self, host, image, changes);
+    hostChanged = thread.coalescing(this::noticeHostChanges);
+  }
+
+  public Cluster cluster() {
+    return cluster;
+  }
+
+  /** Joins the metadata group, and runs the task on the core thread once a front can serve. */
+  public void start(Runnable whenReady) {
+    thread.after(
+        host.cluster(),
+        identity ->
+            thread.after(
+                host.create(MetadataImage.LOG_ID, identity.founders()),
+                log -> join(identity, log, whenReady)));
+  }
+
+  /** The host saw a log's {@link Leadership} change. */
+  public void leadershipChanged(LogId id) {
+    changedLogs.add(id);
+    hostChanged.run();
+  }
+
+  /** The host saw a node come or go. */
+  public void reachabilityChanged() {
+    hostChanged.run();
+  }
+
+  /** Answers a call from a node. A request that cannot be read fails the call, and nothing else. */
+  public CompletableFuture<byte[]> called(byte[] request) {
+    return CompletableFuture.supplyAsync(() -> CallCodec.decode(request), thread)
+        .thenComposeAsync(this::answer, thread);
+  }
+
+  @Override
+  public void close() {
+    thread.close();
+  }
+
+  private void join(ClusterIdentity identity, ReplicatedLog log, Runnable whenReady) {
+    Decider decider =
+        new Decider(
+            identity.founders(),
+            settings.get(NodeSettings.NUM_PARTITIONS),
+            settings.defaultReplicationFactor(identity.founders().size()));
+    controller = new Controller(thread, log, image, decider, host::reachableNodes);
+    new Replayer(thread, log, this::advance).start();
+    thread.after(
+        registrar.register(settings.hostConfig().electionTimeout()), ready -> whenReady.run());
+  }
+
+  private void advance(Advance advance) {
+    image.publish(advance.to());
+    reconciler.follow(advance);
+    for (long id = advance.from().nextLogId(); id < advance.to().nextLogId(); id++) {
+      balancer.consider(new LogId(id));
+    }
+  }
+
+  private void noticeHostChanges() {
+    for (LogId id : changedLogs) {
+      changedLogs.remove(id);
+      balancer.consider(id);
+    }
+    waits.recheck();
+  }
+
+  private CompletableFuture<byte[]> answer(Call call) {
+    if (call instanceof Call.CatchUp change) {
+      return visibility.here(change).thenApply(caughtUp -> new byte[0]);
+    }
+    return controller == null
+        ? CompletableFuture.completedFuture(ReplyCodec.encode(Reply.UNDECIDED))
+        : controller.decide((Call.Proposal) call).thenApply(ReplyCodec::encode);
+  }
+
+  private static Registration registrationOf(Settings settings) {
+    Map<String, Endpoint> listeners =
+        settings.listeners().stream()
+            .collect(
+                toMap(
+                    Listener::name, it -> new Endpoint(it.advertisedHost(), it.advertisedPort())));
+    return new Registration(settings.nodeId(), listeners);
+  }
+}
