@@ -61,7 +61,7 @@ public final class Core implements AutoCloseable {
     Proposer proposer = new Proposer(thread, host, waits, image, memberCount);
     registrar = new Registrar(thread, image, proposer, visibility, self);
     Changes changes = new Changes(thread, image, proposer, visibility);
-    cluster = new LocalCluster(settings, self, host, image, changes);
+    cluster = new CoreCluster(settings, self, host, image, changes);
     hostChanged = thread.coalescing(this::noticeHostChanges);
   }
 

@@ -31,14 +31,14 @@ import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the fronts from the local image and the log host. It keeps no state of its own. */
-final class LocalCluster implements Cluster {
+final class CoreCluster implements Cluster {
   private final Settings settings;
   private final Registration self;
   private final LogHost host;
   private final LocalImage image;
   private final Changes changes;
 
-  LocalCluster(
+  CoreCluster(
       Settings settings, Registration self, LogHost host, LocalImage image, Changes changes) {
     this.settings = settings;
     this.self = self;
