@@ -60,7 +60,8 @@ final class CoreThread implements Executor, AutoCloseable {
   }
 
   /** Goes on here after a call to the host. A failure that is no refusal is a fault. */
-  <T> void after(CompletableFuture<T> call, Consumer<T> onResult, Consumer<LogException> onRefusal) {
+  <T> void after(
+      CompletableFuture<T> call, Consumer<T> onResult, Consumer<LogException> onRefusal) {
     call.whenComplete(
         (result, failure) ->
             execute(

@@ -1,5 +1,6 @@
 /**
- * The rules for changing the metadata: an image and a command give events and an answer. It does no I/O and starts no thread. Depends on metadata and placement.
+ * The rules for changing the metadata: an image and a command give events and an answer. It does no
+ * I/O and starts no thread. Depends on metadata and placement.
  */
 @NullMarked
 package io.flotilla.node.cluster.decision;
