@@ -162,7 +162,8 @@ public final class EmbeddedCluster implements AutoCloseable {
   }
 
   private static boolean isFree(int port) {
-    try (var socket = new java.net.ServerSocket(port, 1, java.net.InetAddress.getLoopbackAddress())) {
+    try (var socket =
+        new java.net.ServerSocket(port, 1, java.net.InetAddress.getLoopbackAddress())) {
       return socket.isBound();
     } catch (java.io.IOException taken) {
       return false;
