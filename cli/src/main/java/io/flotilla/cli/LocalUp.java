@@ -1,0 +1,192 @@
+package io.flotilla.cli;
+
+import io.flotilla.node.launch.FreePorts;
+import io.flotilla.node.launch.Launcher;
+import io.flotilla.node.launch.LocalCluster;
+import io.flotilla.node.launch.NodeProcess;
+import io.flotilla.node.settings.NodeSettings;
+import io.flotilla.node.settings.Peers;
+import io.flotilla.node.settings.Settings;
+import io.flotilla.node.settings.SettingsSources;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** {@code flotilla local up}. */
+@Command(
+    name = "up",
+    description = {
+      "Start a cluster on this machine, with one process for each node, and run until Ctrl-C.",
+      "Run again, it starts the nodes that are down, with the size, ports and settings they had."
+    },
+    footer = {
+      "  flotilla local up",
+      "  flotilla local up --detach --nodes 5 --port 19092 --dir /tmp/demo",
+      "  flotilla local up --set num.partitions=6 --set min.insync.replicas=3"
+    })
+@SuppressWarnings("NullAway.Init") // picocli fills in the spec.
+final class LocalUp implements Callable<Integer> {
+  private static final int DEFAULT_NODES = 3;
+  private static final int MAX_NODES = 25;
+  private static final int DEFAULT_PORT = 9092;
+  private static final int ANY_PORT = 0;
+
+  @Spec private CommandSpec spec;
+
+  @Option(names = "--nodes", paramLabel = "N", description = "How many nodes (default: 3).")
+  private @Nullable Integer nodes;
+
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      description =
+          "The first node's Kafka port; the others follow it. 0 picks free ports (default: 9092).")
+  private @Nullable Integer port;
+
+  @Option(
+      names = "--set",
+      paramLabel = "KEY=VALUE",
+      description = "A setting for every node, which is kept for later runs. May be repeated.")
+  private Map<String, String> overrides = new LinkedHashMap<>();
+
+  @Option(
+      names = "--detach",
+      description = "Return once every node serves, and leave them running.")
+  private boolean detach;
+
+  @Mixin private LocalOptions options = new LocalOptions();
+
+  @Override
+  public Integer call() throws InterruptedException {
+    PrintWriter err = spec.commandLine().getErr();
+    LocalCluster cluster = options.cluster();
+    int size = size(cluster);
+    cluster.configure(size, firstPort(cluster, size), overrides);
+    Map<String, String> environment = nodeEnvironment();
+    Settings first = cluster.settings(1, environment);
+    first.notices().forEach(err::println);
+
+    long down = cluster.nodes().stream().filter(node -> !node.isRunning()).count();
+    if (down > 0) {
+      err.printf("Starting %d of %d nodes in %s ...%n", down, size, options.directory());
+    }
+    if (down < size && !overrides.isEmpty()) {
+      err.println("A node that is already running takes new settings at its next start.");
+    }
+    Runnable start =
+        () -> {
+          report(cluster, new Launcher(environment, detach).start(cluster.nodes()), environment);
+          suggest(first.listeners().get(0).advertisedAddress());
+        };
+    if (detach) {
+      start.run();
+    } else {
+      new Foreground(options, err).run(start);
+    }
+    return ExitCode.OK;
+  }
+
+  private int size(LocalCluster cluster) {
+    if (nodes != null && (nodes < 1 || nodes > MAX_NODES)) {
+      throw wrongUsage("--nodes must be from 1 to " + MAX_NODES);
+    }
+    Optional<Integer> existing =
+        saved(cluster).map(settings -> settings.hostConfig().founders().size());
+    if (nodes != null && existing.isPresent() && !existing.get().equals(nodes)) {
+      throw wrongUsage(
+          "The cluster in %s has %d nodes and cannot be resized, so choose another --dir"
+              .formatted(options.directory(), existing.get()));
+    }
+    return nodes != null ? nodes : existing.orElse(DEFAULT_NODES);
+  }
+
+  private int firstPort(LocalCluster cluster, int size) {
+    int existing =
+        saved(cluster)
+            .map(settings -> settings.get(NodeSettings.PORT) - (settings.nodeId() - 1))
+            .orElse(DEFAULT_PORT);
+    boolean running = cluster.nodes().stream().anyMatch(NodeProcess::isRunning);
+    if (port == null || port == existing || (port == ANY_PORT && running)) {
+      return existing;
+    }
+    int highest = 65_535 - Peers.PORT_DISTANCE - (size - 1);
+    if (port < 0 || port > highest) {
+      throw wrongUsage("--port must be from 0 to " + highest);
+    }
+    if (running) {
+      throw wrongUsage(
+          "The cluster is running on port %d, so first run: %s"
+              .formatted(existing, options.command("down")));
+    }
+    return port == ANY_PORT ? FreePorts.row(size) : port;
+  }
+
+  /** The settings that an earlier run left, from the first node that still has them. */
+  private static Optional<Settings> saved(LocalCluster cluster) {
+    return cluster.nodeIds().stream()
+        .filter(id -> Files.exists(cluster.node(id).settingsFile()))
+        .findFirst()
+        .map(id -> cluster.settings(id, Map.of()));
+  }
+
+  /** A flag beats the environment, so the nodes do not get the variables that flags decide. */
+  private Map<String, String> nodeEnvironment() {
+    Set<String> decided = new HashSet<>(LocalCluster.LAYOUT_KEYS);
+    decided.addAll(SettingsSources.normalize(overrides).keySet());
+    return SettingsSources.without(System.getenv(), decided::contains);
+  }
+
+  private void report(
+      LocalCluster cluster, List<NodeProcess> started, Map<String, String> environment) {
+    List<List<Object>> rows = new ArrayList<>();
+    for (int id : cluster.nodeIds()) {
+      NodeProcess node = cluster.node(id);
+      rows.add(
+          List.of(
+              id,
+              cluster.settings(id, environment).listeners().get(0).advertisedAddress(),
+              node.process().map(ProcessHandle::pid).orElse(-1L),
+              started.contains(node) ? "started" : "already up",
+              options.directory().resolve(node.toString()).resolve("node.log").toString()));
+    }
+    List<String> columns = List.of("node", "kafka", "pid", "status", "log");
+    options.output().print(spec.commandLine().getOut(), columns, rows);
+  }
+
+  private void suggest(String address) {
+    spec.commandLine()
+        .getErr()
+        .printf(
+            """
+
+            Point a Kafka client at %1$s. With kcat:
+              echo hello | kcat -b %1$s -P -t greetings
+              kcat -b %1$s -C -t greetings -e
+            With Kafka's own tools:
+              kafka-console-producer.sh --bootstrap-server %1$s --topic greetings
+              kafka-topics.sh --bootstrap-server %1$s --describe
+
+            To stop the cluster and keep its data: %2$s
+            """,
+            address, detach ? options.command("down") : "Ctrl-C");
+  }
+
+  private ParameterException wrongUsage(String message) {
+    return new ParameterException(spec.commandLine(), message);
+  }
+}

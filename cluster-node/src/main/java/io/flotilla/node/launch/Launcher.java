@@ -1,0 +1,112 @@
+package io.flotilla.node.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.flotilla.node.settings.SettingsSources;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Starts nodes as processes, with this JVM's own Java and class path.
+ *
+ * @param environment the whole environment of each node
+ * @param detached whether the nodes leave this terminal, and so outlive its Ctrl-C and hang-up
+ */
+public record Launcher(Map<String, String> environment, boolean detached) {
+  /** The first argument of every node's JVM, by which its process can be recognized. */
+  static final String MARK = "-Dflotilla.node";
+
+  private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
+  private static final Path SETSID = Path.of("/usr/bin/setsid");
+
+  public Launcher {
+    environment = Map.copyOf(environment);
+  }
+
+  /**
+   * Starts those of the nodes that are down, and returns them once every node serves.
+   *
+   * @throws LaunchException with the reason of the first node that fails, after stopping the ones
+   *     that this call started
+   */
+  public List<NodeProcess> start(List<NodeProcess> nodes) {
+    List<Attempt> attempts = new ArrayList<>();
+    try {
+      nodes.stream().filter(node -> !node.isRunning()).map(this::spawn).forEach(attempts::add);
+      awaitServing(nodes, attempts);
+    } catch (LaunchException e) {
+      attempts.forEach(attempt -> attempt.process().destroy());
+      attempts.forEach(Attempt::awaitExit);
+      throw e;
+    }
+    return attempts.stream().map(Attempt::node).toList();
+  }
+
+  /** The class path travels in the environment, which keeps the command short enough to read. */
+  private List<String> command(NodeProcess node) throws IOException {
+    List<String> command = new ArrayList<>();
+    if (detached && Files.isExecutable(SETSID)) {
+      command.add(SETSID.toString());
+    }
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(MARK);
+    try (InputStream options = requireNonNull(Launcher.class.getResourceAsStream("jvm.options"))) {
+      new String(options.readAllBytes(), UTF_8)
+          .lines()
+          .filter(line -> line.startsWith("-"))
+          .forEach(command::add);
+    }
+    Arrays.stream(environment.getOrDefault(SettingsSources.JAVA_OPTS_VARIABLE, "").split("\\s+"))
+        .filter(option -> !option.isEmpty())
+        .forEach(command::add);
+    command.add(NodeMain.class.getName());
+    command.add(node.folder().toString());
+    return command;
+  }
+
+  private Attempt spawn(NodeProcess node) {
+    File log = node.logFile().toFile();
+    try {
+      ProcessBuilder builder =
+          new ProcessBuilder(command(node))
+              .redirectErrorStream(true)
+              .redirectOutput(Redirect.appendTo(log));
+      builder.environment().clear();
+      builder.environment().putAll(environment);
+      builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+      long logStart = log.length();
+      Process process = builder.start();
+      process.getOutputStream().close();
+      return new Attempt(node, process, logStart);
+    } catch (IOException e) {
+      throw new LaunchException("Cannot start " + node + ": " + e.getMessage() + ".", e);
+    }
+  }
+
+  private static void awaitServing(List<NodeProcess> nodes, List<Attempt> attempts) {
+    boolean served =
+        Wait.until(
+            () -> {
+              attempts.forEach(Attempt::requireAlive);
+              return nodes.stream().allMatch(NodeProcess::isServing);
+            },
+            START_TIMEOUT);
+    if (!served) {
+      NodeProcess late =
+          nodes.stream().filter(node -> !node.isServing()).findFirst().orElse(nodes.get(0));
+      throw new LaunchException(
+          "%s does not serve after %d seconds: see %s."
+              .formatted(late, START_TIMEOUT.toSeconds(), late.logFile()));
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package io.flotilla.testkit.compatibility;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.flotilla.testkit.ProcessCluster;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** kcat and Kafka's command-line tools, unchanged, against three nodes. */
+@Tag("compatibility")
+class StockToolsTest {
+  private static ProcessCluster cluster;
+
+  @TempDir private Path scratch;
+
+  @BeforeAll
+  static void startCluster(@TempDir Path directory) {
+    cluster = ProcessCluster.start(directory, 3, Map.of());
+  }
+
+  @AfterAll
+  static void stopCluster() {
+    cluster.close();
+  }
+
+  @Test
+  void kcatListsEveryNode() throws Exception {
+    assertThat(kcat().run("-L"))
+        .contains("3 brokers", cluster.address(1), cluster.address(2), cluster.address(3));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"none", "gzip", "snappy", "lz4", "zstd"})
+  void kcatReadsBackKeysHeadersAndNulls(String codec) throws Exception {
+    String text = "abc".repeat(100);
+    kcat().feed("a:" + text + "\nb:\n", "-P -K: -Z -H from=kcat -z " + codec + " -t " + codec);
+
+    assertThat(kcat().run("-C -e -Z -f %o,%k,%s,%h\\n -t " + codec).lines())
+        .containsExactly("0,a," + text + ",from=kcat", "1,b,NULL,from=kcat");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"acks=0", "acks=1", "enable.idempotence=true"})
+  void kcatProducesAtEachLevel(String level) throws Exception {
+    String topic = level.replace('=', '-');
+    kcat().feed("first\n", "-P -t " + topic);
+    kcat().feed("second\nthird\n", "-P -X " + level + " -t " + topic);
+
+    assertThat(kcat().run("-C -o 1 -c 2 -t " + topic).lines()).containsExactly("second", "third");
+    assertThat(kcat().run("-Q -t " + topic + ":0:-1")).contains("offset 3");
+  }
+
+  @Test
+  void topicsCreatesGrowsDescribesListsAndDeletes() throws Exception {
+    Tool topics = kafka("TopicCommand");
+    topics.run("--create --topic orders --partitions 2 --config retention.ms=60000");
+    topics.run("--alter --topic orders --partitions 3");
+
+    await()
+        .atMost(Duration.ofSeconds(30))
+        .untilAsserted(
+            () ->
+                assertThat(topics.run("--describe --topic orders"))
+                    .contains("PartitionCount: 3", "ReplicationFactor: 3", "retention.ms=60000")
+                    .containsPattern("Partition: 2\\s+Leader: \\d\\s.*Isr: \\d,\\d,\\d"));
+    assertThat(topics.run("--list").lines()).contains("orders");
+    topics.run("--delete --topic orders");
+    await().untilAsserted(() -> assertThat(kcat().run("-L")).doesNotContain("orders"));
+  }
+
+  @Test
+  void topicsShowsWhyATopicIsRefused() throws Exception {
+    Tool.Result refused =
+        kafka("TopicCommand").attempt("", "--create --topic table --config cleanup.policy=compact");
+
+    assertThat(refused.status()).isEqualTo(1);
+    assertThat(refused.out()).contains("cleanup.policy", "does not compact");
+  }
+
+  @Test
+  void configsChangesATopicAndDescribesItAndANode() throws Exception {
+    kcat().feed("x\n", "-P -t tuned");
+    Tool configs = kafka("ConfigCommand");
+    configs.run("--alter --topic tuned --add-config min.insync.replicas=3,retention.ms=1000");
+    configs.run("--alter --topic tuned --delete-config retention.ms");
+
+    assertThat(configs.run("--describe --topic tuned"))
+        .contains("min.insync.replicas=3")
+        .doesNotContain("retention.ms");
+    assertThat(configs.run("--describe --broker 2 --all")).contains("node.id=2");
+  }
+
+  @Test
+  void consoleProducerWritesWhatKcatReads() throws Exception {
+    kafka("ConsoleProducer").feed("one\ntwo\n", "--topic console");
+
+    assertThat(kcat().run("-C -e -t console").lines()).containsExactly("one", "two");
+  }
+
+  @Test
+  void getOffsetsCountsWhatProducerPerfWrote() throws Exception {
+    assertThat(
+            kafka("ProducerPerformance")
+                .run("--topic perf --num-records 20000 --record-size 100 --throughput -1"))
+        .contains("20000 records sent");
+
+    Tool getOffsets = kafka("GetOffsetShell");
+    assertThat(getOffsets.run("--topic perf").lines()).containsExactly("perf:0:20000");
+    assertThat(getOffsets.run("--topic perf --time earliest").lines()).containsExactly("perf:0:0");
+  }
+
+  private Tool kcat() {
+    return Tool.kcat(cluster.bootstrap(), scratch);
+  }
+
+  private Tool kafka(String mainClass) throws IOException {
+    return Tool.kafka(mainClass, cluster.bootstrap(), scratch);
+  }
+}
