@@ -81,7 +81,7 @@ final class LocalUp implements Callable<Integer> {
     Settings first = cluster.settings(1, environment);
     first.notices().forEach(err::println);
 
-    long down = cluster.nodes().stream().filter(node -> !node.isRunning()).count();
+    long down = cluster.nodes().stream().filter(node -> !node.isServing()).count();
     if (down > 0) {
       err.printf("Starting %d of %d nodes in %s ...%n", down, size, options.directory());
     }

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -40,16 +41,31 @@ public record Launcher(Map<String, String> environment, boolean detached) {
    *     that this call started
    */
   public List<NodeProcess> start(List<NodeProcess> nodes) {
-    List<Attempt> attempts = new ArrayList<>();
+    Map<NodeProcess, Attempt> attempts = new LinkedHashMap<>();
     try {
-      nodes.stream().filter(node -> !node.isRunning()).map(this::spawn).forEach(attempts::add);
-      awaitServing(nodes, attempts);
+      if (!Wait.until(() -> advance(nodes, attempts), START_TIMEOUT)) {
+        List<Path> logs =
+            nodes.stream().filter(node -> !node.isServing()).map(NodeProcess::logFile).toList();
+        throw new LaunchException(
+            "Not every node serves after %d seconds: see %s."
+                .formatted(START_TIMEOUT.toSeconds(), logs));
+      }
     } catch (LaunchException e) {
-      attempts.forEach(attempt -> attempt.process().destroy());
-      attempts.forEach(Attempt::awaitExit);
+      attempts.values().forEach(attempt -> attempt.process().destroy());
+      attempts.values().forEach(Attempt::awaitExit);
       throw e;
     }
-    return attempts.stream().map(Attempt::node).toList();
+    return List.copyOf(attempts.keySet());
+  }
+
+  /** Gives each node one attempt as soon as it is down: it may have been stopping at first. */
+  private boolean advance(List<NodeProcess> nodes, Map<NodeProcess, Attempt> attempts) {
+    for (NodeProcess node : nodes) {
+      if (!node.isRunning()) {
+        attempts.computeIfAbsent(node, this::spawn).requireAlive();
+      }
+    }
+    return nodes.stream().allMatch(NodeProcess::isServing);
   }
 
   /** The class path travels in the environment, which keeps the command short enough to read. */
@@ -90,23 +106,6 @@ public record Launcher(Map<String, String> environment, boolean detached) {
       return new Attempt(node, process, logStart);
     } catch (IOException e) {
       throw new LaunchException("Cannot start " + node + ": " + e.getMessage() + ".", e);
-    }
-  }
-
-  private static void awaitServing(List<NodeProcess> nodes, List<Attempt> attempts) {
-    boolean served =
-        Wait.until(
-            () -> {
-              attempts.forEach(Attempt::requireAlive);
-              return nodes.stream().allMatch(NodeProcess::isServing);
-            },
-            START_TIMEOUT);
-    if (!served) {
-      NodeProcess late =
-          nodes.stream().filter(node -> !node.isServing()).findFirst().orElse(nodes.get(0));
-      throw new LaunchException(
-          "%s does not serve after %d seconds: see %s."
-              .formatted(late, START_TIMEOUT.toSeconds(), late.logFile()));
     }
   }
 }

@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -43,9 +44,19 @@ final class PidFile {
       this.channel = channel;
     }
 
+    /** Marks the node as serving until it begins to stop. */
     void markServing() {
       try {
-        channel.lock(SERVING, 1, false);
+        FileLock serving = channel.lock(SERVING, 1, false);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> release(serving)));
+      } catch (IOException e) {
+        throw unusable(e);
+      }
+    }
+
+    private void release(FileLock lock) {
+      try {
+        lock.release();
       } catch (IOException e) {
         throw unusable(e);
       }

@@ -3,6 +3,7 @@ package io.flotilla.node.settings;
 import io.flotilla.log.HostConfig;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.node.settings.Setting.Kind;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -239,6 +240,14 @@ public final class NodeSettings {
               .formatted(directories.size()));
     }
     Format.require(directories.size() == 1 && !text.startsWith("\"") && !text.startsWith("'"));
-    return Path.of(directories.get(0));
+    try {
+      return Path.of(directories.get(0));
+    } catch (InvalidPathException e) {
+      throw new SettingsException(
+          "log.dirs is "
+              + Text.quote(text)
+              + ", which has a character that a path cannot have here: check that the locale is UTF-8.",
+          e);
+    }
   }
 }

@@ -1,7 +1,11 @@
 package io.flotilla.node.settings;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.StringReader;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -56,11 +60,12 @@ public final class SettingsSources {
   /** Reads a {@code .properties} file in UTF-8. Of a key that is repeated, the last line counts. */
   public static Map<String, String> read(Path file) {
     Properties properties = new Properties();
-    try {
-      if (Files.size(file) > MAX_FILE_BYTES) {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
+      if (bytes.length > MAX_FILE_BYTES) {
         throw new IOException("it is larger than 1 MiB");
       }
-      String text = Files.readString(file);
+      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
       if (text.indexOf('\0') >= 0) {
         throw new CharacterCodingException();
       }
