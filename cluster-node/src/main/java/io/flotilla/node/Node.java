@@ -9,6 +9,7 @@ import io.flotilla.node.kafka.KafkaServer;
 import io.flotilla.node.settings.Settings;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -21,6 +22,9 @@ import org.slf4j.LoggerFactory;
 public final class Node implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Node.class);
   private static final Duration HAND_OVER_TIMEOUT = Duration.ofSeconds(10);
+
+  /** After the hand-over, time for replies to leave and for clients to learn the new leaders. */
+  private static final Duration LINGER = Duration.ofMillis(500);
 
   private final int id;
   private final LogHost host;
@@ -114,12 +118,21 @@ public final class Node implements AutoCloseable {
         core;
         kafka) {
       if (handOver) {
-        CompletableFuture.anyOf(host.retire(HAND_OVER_TIMEOUT), firstFault).join();
+        CompletableFuture.anyOf(retire(), firstFault).join();
       }
     } catch (RuntimeException | Error e) {
       firstFault.complete(e);
     }
     report(firstFault.getNow(null));
+  }
+
+  private CompletableFuture<Boolean> retire() {
+    Duration linger = serving.isDone() ? LINGER : Duration.ZERO;
+    return host.retire(HAND_OVER_TIMEOUT)
+        .thenCompose(
+            retired ->
+                new CompletableFuture<Boolean>()
+                    .completeOnTimeout(true, linger.toMillis(), TimeUnit.MILLISECONDS));
   }
 
   private void report(@Nullable Throwable fault) {

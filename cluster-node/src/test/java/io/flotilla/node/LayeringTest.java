@@ -1,0 +1,91 @@
+package io.flotilla.node;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+
+class LayeringTest {
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("io.flotilla.node");
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("io.flotilla.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  @Test
+  void frontsSitOnTheCoreAndReachItOnlyThroughItsInterface() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .ensureAllClassesAreContainedInArchitecture()
+        .layer("launch").definedBy("io.flotilla.node.launch..")
+        .layer("node").definedBy("io.flotilla.node")
+        .layer("kafka").definedBy("io.flotilla.node.kafka..")
+        .layer("partition").definedBy("io.flotilla.node.partition..")
+        .layer("core").definedBy("io.flotilla.node.cluster.*")
+        .layer("cluster").definedBy("io.flotilla.node.cluster")
+        .layer("metadata").definedBy("io.flotilla.node.metadata..")
+        .layer("placement").definedBy("io.flotilla.node.placement..")
+        .layer("settings").definedBy("io.flotilla.node.settings..")
+        .whereLayer("launch").mayOnlyAccessLayers("node", "settings")
+        .whereLayer("node").mayOnlyAccessLayers("kafka", "core", "cluster", "settings")
+        .whereLayer("kafka").mayOnlyAccessLayers("partition", "cluster", "metadata", "settings")
+        .whereLayer("partition").mayOnlyAccessLayers("cluster", "metadata", "settings")
+        .whereLayer("core").mayOnlyAccessLayers("cluster", "metadata", "placement", "settings")
+        .whereLayer("cluster").mayOnlyAccessLayers("metadata", "settings")
+        .whereLayer("metadata").mayOnlyAccessLayers("placement")
+        .whereLayer("placement").mayNotAccessAnyLayer()
+        .whereLayer("settings").mayNotAccessAnyLayer()
+        .check(CLASSES);
+  }
+
+  @Test
+  void usesNeitherRatisNorTheInsidesOfTheLogLibrary() {
+    noClasses()
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage("org.apache.ratis..", "io.flotilla.log..")
+                .and(
+                    not(
+                        resideInAnyPackage(
+                            "io.flotilla.log", "io.flotilla.log.host", "io.flotilla.log.disk"))))
+        .check(CLASSES);
+  }
+
+  @Test
+  void whatDecidesOpensNothingAndStartsNoThread() {
+    noClasses()
+        .that(resideInAnyPackage("..metadata..", "..placement..", "..cluster.decision.."))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "java.io..",
+            "java.net..",
+            "java.nio..",
+            "java.util.concurrent..",
+            "io.netty..",
+            "io.flotilla.log.host",
+            "io.flotilla.log.disk")
+        .check(CLASSES);
+  }
+
+  @Test
+  void onlyTheKafkaFrontKnowsKafkasMessages() {
+    noClasses()
+        .that(not(resideInAPackage("io.flotilla.node.kafka..")))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.kafka.common.message", "org.apache.kafka.common.requests")
+        .check(CLASSES);
+  }
+}
