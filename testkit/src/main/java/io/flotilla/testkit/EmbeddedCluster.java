@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.flotilla.log.disk.Disk;
 import io.flotilla.node.Node;
+import io.flotilla.node.launch.FreePorts;
 import io.flotilla.node.settings.NodeSettings;
 import io.flotilla.node.settings.Peers;
 import io.flotilla.node.settings.Settings;
@@ -37,7 +38,7 @@ public final class EmbeddedCluster implements AutoCloseable {
 
   private EmbeddedCluster(
       Path directory, int nodes, Map<String, String> overrides, IntFunction<Disk> diskOfNode) {
-    int portOfNodeZero = freeRow(nodes) - 1;
+    int portOfNodeZero = FreePorts.row(nodes) - 1;
     String peers =
         IntStream.rangeClosed(1, nodes)
             .mapToObj(id -> id + "@" + HOST + ":" + (portOfNodeZero + id + Peers.PORT_DISTANCE))
@@ -148,25 +149,5 @@ public final class EmbeddedCluster implements AutoCloseable {
       throw new IllegalArgumentException("node " + id + " is not " + state);
     }
     return value;
-  }
-
-  private static int freeRow(int nodes) {
-    return java.util.concurrent.ThreadLocalRandom.current()
-        .ints(100, 20_000, 29_000)
-        .filter(
-            first ->
-                IntStream.range(first, first + nodes)
-                    .allMatch(port -> isFree(port) && isFree(port + Peers.PORT_DISTANCE)))
-        .findFirst()
-        .orElseThrow();
-  }
-
-  private static boolean isFree(int port) {
-    try (var socket =
-        new java.net.ServerSocket(port, 1, java.net.InetAddress.getLoopbackAddress())) {
-      return socket.isBound();
-    } catch (java.io.IOException taken) {
-      return false;
-    }
   }
 }

@@ -45,7 +45,9 @@ public record Placement(Collection<Integer> nodes, Load total, Load topic, int m
       leaders.add(leader);
     }
     for (int i = 0; i < partitionCount * (replicationFactor - 1); i++) {
-      firstWithRoom(shares, FEWEST_REPLICAS).follows++;
+      // Without this tie-break, topics of one partition fall into a cycle of the same replica sets.
+      Share leader = leaders.get(i % partitionCount);
+      firstWithRoom(shares, FEWEST_REPLICAS.thenComparingInt(leader::successionsBy)).follows++;
     }
     List<List<Integer>> partitions = new ArrayList<>();
     for (Share leader : leaders) {

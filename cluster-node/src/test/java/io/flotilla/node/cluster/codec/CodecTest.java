@@ -138,6 +138,6 @@ class CodecTest {
   }
 
   private static <T> void assertCovers(List<T> examples, Class<T> sealed) {
-    assertThat(examples).hasExactlyElementsOfTypes(sealed.getPermittedSubclasses());
+    assertThat(examples).<Class<?>>map(Object::getClass).containsExactlyInAnyOrder(sealed.getPermittedSubclasses());
   }
 }

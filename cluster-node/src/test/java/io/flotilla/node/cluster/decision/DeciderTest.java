@@ -163,7 +163,8 @@ class DeciderTest {
   void aTopicOnlyGrows() {
     run(create("orders", 3, 2));
 
-    assertRefused(new Command.AddPartitions("orders", 3, List.of()), Reason.INVALID_PARTITIONS, "3");
+    assertRefused(
+        new Command.AddPartitions("orders", 3, List.of()), Reason.INVALID_PARTITIONS, "3");
     assertRefused(new Command.AddPartitions("other", 4, List.of()), Reason.UNKNOWN_TOPIC, "other");
     run(new Command.AddPartitions("orders", 5, List.of()));
     assertThat(image.topic("orders").partitions())
