@@ -74,7 +74,9 @@ final class Clients implements AutoCloseable {
 
   /** Each partition's leader, or -1. */
   List<Integer> leaders(String topic) throws Exception {
-    return partitions(topic).stream().map(it -> it.leader() == null ? -1 : it.leader().id()).toList();
+    return partitions(topic).stream()
+        .map(it -> it.leader() == null ? -1 : it.leader().id())
+        .toList();
   }
 
   /** Writes the value to every partition with acks=all, and returns the offsets that it got. */

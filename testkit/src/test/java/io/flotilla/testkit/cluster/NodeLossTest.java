@@ -127,7 +127,9 @@ class NodeLossTest {
               () -> {
                 send.run();
                 int leader = witness.leadership(led).leader();
-                if (leader > 1 && witness.liveNodes().size() == 3) { ledByAnotherWhileItWasUp.set(true); }
+                if (leader > 1 && witness.liveNodes().size() == 3) {
+                  ledByAnotherWhileItWasUp.set(true);
+                }
                 return stopped.isDone();
               });
 

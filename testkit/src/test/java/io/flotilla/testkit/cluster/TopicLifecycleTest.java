@@ -81,7 +81,8 @@ class TopicLifecycleTest {
 
       SettingsChange change = SettingsChange.update(Map.of("min.insync.replicas", "3"), Set.of());
       asked.alterSettings(name, change, false, TIMEOUT).join();
-      assertThat(nodes).allMatch(it -> it.settings(it.image().topic(name)).minInsyncReplicas() == 3);
+      assertThat(nodes)
+          .allMatch(it -> it.settings(it.image().topic(name)).minInsyncReplicas() == 3);
 
       asked.deleteTopic(name, false, TIMEOUT).join();
       assertThat(nodes).allMatch(it -> it.image().topic(name) == null);
@@ -93,7 +94,10 @@ class TopicLifecycleTest {
     List<CompletableFuture<Object>> outcomes =
         IntStream.range(0, 30)
             .mapToObj(i -> nodes.get(i % 3).createTopic(withDefaults("contested"), false, TIMEOUT))
-            .map(it -> it.<Object>handle((won, e) -> e instanceof ClusterException lost ? lost.reason() : "won"))
+            .map(
+                it ->
+                    it.<Object>handle(
+                        (won, e) -> e instanceof ClusterException lost ? lost.reason() : "won"))
             .toList();
 
     assertThat(outcomes.stream().collect(groupingBy(CompletableFuture::join, counting())))
@@ -145,7 +149,11 @@ class TopicLifecycleTest {
     assertThatThrownBy(() -> clients.create("never", Cluster.MAX_REPLICAS_PER_NODE + 1))
         .hasCauseInstanceOf(PolicyViolationException.class);
     NewTopic plain = new NewTopic("never", 1, (short) 1);
-    clients.admin().createTopics(List.of(plain), new CreateTopicsOptions().validateOnly(true)).all().get();
+    clients
+        .admin()
+        .createTopics(List.of(plain), new CreateTopicsOptions().validateOnly(true))
+        .all()
+        .get();
     assertThatThrownBy(() -> clients.create(plain.configs(Map.of("min.insync.replicas", "0"))))
         .hasCauseInstanceOf(InvalidConfigurationException.class);
 
@@ -156,7 +164,11 @@ class TopicLifecycleTest {
   void oneRequestCreatesHundredsOfTopicsWithEvenLeaders() throws Exception {
     List<String> names = IntStream.range(0, 150).mapToObj(i -> "many-" + i).toList();
 
-    clients.admin().createTopics(names.stream().map(it -> new NewTopic(it, 1, (short) 1)).toList()).all().get();
+    clients
+        .admin()
+        .createTopics(names.stream().map(it -> new NewTopic(it, 1, (short) 1)).toList())
+        .all()
+        .get();
 
     Cluster node = nodes.get(0);
     List<Topic> topics = names.stream().map(node.image()::topic).toList();

@@ -138,6 +138,8 @@ class CodecTest {
   }
 
   private static <T> void assertCovers(List<T> examples, Class<T> sealed) {
-    assertThat(examples).<Class<?>>map(Object::getClass).containsExactlyInAnyOrder(sealed.getPermittedSubclasses());
+    assertThat(examples)
+        .<Class<?>>map(Object::getClass)
+        .containsExactlyInAnyOrder(sealed.getPermittedSubclasses());
   }
 }
