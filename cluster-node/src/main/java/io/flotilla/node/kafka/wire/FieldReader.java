@@ -1,9 +1,10 @@
 package io.flotilla.node.kafka.wire;
 
+import static java.util.Objects.requireNonNull;
+
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
 import org.apache.kafka.common.record.internal.BaseRecords;
@@ -19,7 +20,7 @@ final class FieldReader extends ByteBufferAccessor {
 
   private final ByteBuf frame;
   private final int maxFields;
-  private final Map<BaseRecords, ByteBuf> records = new IdentityHashMap<>(2);
+  private final IdentityHashMap<BaseRecords, ByteBuf> records = new IdentityHashMap<>(2);
   private int fields;
   private int names;
 
@@ -33,9 +34,9 @@ final class FieldReader extends ByteBufferAccessor {
     return fields;
   }
 
-  /** The part of the frame behind each records field. */
-  Map<BaseRecords, ByteBuf> records() {
-    return records;
+  /** The part of the frame behind a records field that this reader gave out. */
+  ByteBuf bytesOf(BaseRecords field) {
+    return requireNonNull(records.get(field));
   }
 
   @Override

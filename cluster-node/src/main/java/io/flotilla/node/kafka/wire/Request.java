@@ -1,7 +1,5 @@
 package io.flotilla.node.kafka.wire;
 
-import static java.util.Objects.requireNonNull;
-
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import org.apache.kafka.common.message.ProduceRequestData;
@@ -79,9 +77,7 @@ public final class Request {
    * caller must release. Valid only during {@link Service#serve}.
    */
   public ByteBuf retainRecords(@Nullable BaseRecords field) {
-    return field == null
-        ? Unpooled.EMPTY_BUFFER
-        : requireNonNull(fields.records().get(field)).retain();
+    return field == null ? Unpooled.EMPTY_BUFFER : fields.bytesOf(field).retain();
   }
 
   int correlationId() {
