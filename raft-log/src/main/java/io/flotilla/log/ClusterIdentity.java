@@ -12,4 +12,8 @@ public record ClusterIdentity(UUID clusterId, List<Member> founders) {
   public ClusterIdentity {
     founders = List.copyOf(founders);
   }
+
+  public List<Integer> founderIds() {
+    return founders.stream().map(Member::nodeId).toList();
+  }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -53,6 +54,11 @@ public record HostConfig(
       throw new IllegalArgumentException(
           "a journal file cannot have " + journalFileBytes + " bytes");
     }
+  }
+
+  /** The founders' node ids, in order. */
+  public List<Integer> founderIds() {
+    return founders.keySet().stream().sorted().toList();
   }
 
   /** A founder that listens on its own peer address, with the default of every other setting. */

@@ -11,7 +11,6 @@ import io.flotilla.log.disk.Disk;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.List;
-import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +27,7 @@ public interface LogHost extends AutoCloseable {
    * @throws StartException if the directory or the port cannot be used
    */
   static LogHost open(HostConfig config, Disk disk, HostListener listener) {
-    return ServiceLoader.load(LogHost.class).iterator().next();
+    return RunningHost.open(config, disk, listener);
   }
 
   Member self();

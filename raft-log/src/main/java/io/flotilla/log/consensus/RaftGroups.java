@@ -1,0 +1,33 @@
+package io.flotilla.log.consensus;
+
+import io.flotilla.log.Member;
+import io.flotilla.log.store.Storage;
+import io.flotilla.log.store.StoredLog;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.concurrent.Executor;
+import org.apache.ratis.server.impl.InlineServer;
+
+/** Starts the Raft groups of one node. */
+public final class RaftGroups {
+  private final Member self;
+  private final Storage storage;
+  private final InlineServer server;
+
+  public RaftGroups(Member self, Path directory, Storage storage, Executor loop) {
+    this.self = self;
+    this.storage = storage;
+    this.server =
+        new InlineServer(Consensus.peerId(self), directory.resolve("unused").toFile(), loop);
+  }
+
+  /** Starts a group as a follower that knows no leader. */
+  public Consensus start(StoredLog log, Consensus.Driver driver) {
+    try {
+      return new Consensus(server, self, storage, log, driver);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package io.flotilla.log.journal;
+
+import io.flotilla.log.LogId;
+import io.flotilla.log.disk.DiskFile;
+import io.flotilla.log.entry.Bytes;
+import io.flotilla.log.entry.Entry;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the records of one file in order, for as long as they are intact. */
+final class RecordReader {
+  private final DiskFile file;
+  private final long size;
+  private long mark;
+
+  RecordReader(DiskFile file, long mark) throws IOException {
+    this.file = file;
+    this.size = file.size();
+    this.mark = mark;
+  }
+
+  /** Where reading has got to. */
+  long mark() {
+    return mark;
+  }
+
+  /** Reads to the file's closing record and returns the mark in it, or nothing at a bad record. */
+  OptionalLong readToEnd(Replay replay) throws IOException {
+    while (true) {
+      RecordHeader header = headerAt(Mark.position(mark));
+      if (header == null || header.mark() != mark || Mark.position(header.endMark()) > size) {
+        return OptionalLong.empty();
+      }
+      if (header.type() == RecordHeader.Type.END) {
+        return OptionalLong.of(header.index());
+      }
+      ByteBuf payload = Bytes.allocate(header.length());
+      try {
+        file.read(Mark.position(mark) + RecordHeader.BYTES, payload.nioBuffer(0, header.length()));
+        if (Bytes.crc(payload.writerIndex(header.length())) != header.payloadCrc()) {
+          return OptionalLong.empty();
+        }
+        replay.accept(decode(header, payload));
+      } finally {
+        payload.release();
+      }
+      mark = header.endMark();
+    }
+  }
+
+  @Nullable RecordHeader headerAt(long position) throws IOException {
+    if (position + RecordHeader.BYTES > size) {
+      return null;
+    }
+    byte[] bytes = new byte[RecordHeader.BYTES];
+    file.read(position, ByteBuffer.wrap(bytes));
+    return RecordHeader.at(Unpooled.wrappedBuffer(bytes), 0);
+  }
+
+  /** Whether any header in the rest of the file says that the journal was synced past a mark. */
+  boolean hasWitnessOfSyncPast(long doubted) throws IOException {
+    ByteBuffer rest = ByteBuffer.allocate(Math.toIntExact(Math.max(0, size - Mark.position(mark))));
+    file.read(Mark.position(mark), rest);
+    for (int i = 0; i + RecordHeader.BYTES <= rest.capacity(); i++) {
+      if (rest.getLong(i + RecordHeader.MARK_POSITION) == mark + i) {
+        RecordHeader header = RecordHeader.at(Unpooled.wrappedBuffer(rest.array()), i);
+        if (header != null && header.syncedMark() > doubted) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static Change decode(RecordHeader header, ByteBuf payload) {
+    LogId log = new LogId(header.logId());
+    return switch (header.type()) {
+      case SNAPSHOT -> new Change.Snapshot(log, payload);
+      case VOTE -> new Change.Vote(log, header.term(), payload.toString(StandardCharsets.UTF_8));
+      case RECORDS -> append(header, Entry.Kind.RECORDS, payload);
+      case MEMBERSHIP -> append(header, Entry.Kind.MEMBERSHIP, payload);
+      case COMMIT -> new Change.Commit(log, header.index());
+      case DELETE -> new Change.Delete(log);
+      case END -> throw new IllegalArgumentException("the end of a file is no change");
+    };
+  }
+
+  private static Change append(RecordHeader header, Entry.Kind kind, ByteBuf payload) {
+    Entry entry = new Entry(header.term(), header.index(), kind, payload, header.payloadCrc());
+    return new Change.Append(new LogId(header.logId()), entry, header.commitIndex());
+  }
+}

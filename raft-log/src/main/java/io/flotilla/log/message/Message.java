@@ -1,0 +1,123 @@
+package io.flotilla.log.message;
+
+import io.flotilla.log.ClusterIdentity;
+import io.flotilla.log.Leadership;
+import io.flotilla.log.LogId;
+import io.flotilla.log.Member;
+import io.flotilla.log.entry.Entry;
+import io.netty.buffer.ByteBuf;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One frame between two nodes. */
+public sealed interface Message {
+  /** The two connections between a pair of nodes. */
+  enum Lane {
+    /** Entries, and whatever must stay in order with them. */
+    DATA,
+    /** Heartbeats and votes, which must not queue behind entries. */
+    CONTROL
+  }
+
+  /**
+   * The first frame in each direction.
+   *
+   * @param sessionId chosen by the dialling node, and the same on both lanes
+   * @param cluster null until the sender's cluster has formed
+   */
+  record Hello(
+      Lane lane,
+      long sessionId,
+      Member from,
+      List<Integer> founderIds,
+      @Nullable ClusterIdentity cluster)
+      implements Message {}
+
+  /** A heartbeat between nodes, with the sender's clock. */
+  record Ping(long sentNanos) implements Message {}
+
+  record Pong(long sentNanos) implements Message {}
+
+  /**
+   * Raft's AppendEntries. Every one is answered, once.
+   *
+   * @param id rises with each one that a node sends
+   */
+  record Append(
+      LogId log,
+      long id,
+      long term,
+      long previousTerm,
+      long previousIndex,
+      long commitIndex,
+      List<Entry> entries)
+      implements Message {
+    public long lastIndex() {
+      return previousIndex + entries.size();
+    }
+
+    public int payloadBytes() {
+      int bytes = 0;
+      for (Entry entry : entries) {
+        bytes += entry.size();
+      }
+      return bytes;
+    }
+  }
+
+  /** What a follower made of an append. */
+  enum Outcome {
+    MATCHED,
+    MISMATCHED,
+    /** The follower knows a later term. */
+    DEPOSED,
+    /** The follower has no room for records just now. */
+    FULL,
+    /** The node has no such replica, or not yet. */
+    ABSENT
+  }
+
+  /**
+   * The answer to an append.
+   *
+   * @param syncedIndex how far the follower is known to have synced this leader's log
+   */
+  record Appended(
+      LogId log,
+      long id,
+      int payloadBytes,
+      Outcome outcome,
+      long term,
+      long syncedIndex,
+      long commitIndex)
+      implements Message {}
+
+  /** A follower has moved on to a later term. A quiet leader would not find out otherwise. */
+  record LaterTerm(LogId log, long term) implements Message {}
+
+  /**
+   * The sender's leadership of a log has begun, changed or ended; UNKNOWN when it deleted the log.
+   */
+  record Announce(LogId log, Leadership leadership) implements Message {}
+
+  /** A leader asks a follower that has all its entries to start an election (Raft thesis, 3.10). */
+  record TakeOver(LogId log, long lastTerm, long lastIndex) implements Message {}
+
+  /** A candidate's claim. */
+  record Ballot(long term, long lastTerm, long lastIndex, boolean preVote) {}
+
+  /** The answer to the request with the same id. */
+  sealed interface Reply extends Message {
+    long id();
+  }
+
+  record VoteRequest(long id, LogId log, Ballot ballot) implements Message {}
+
+  record VoteReply(long id, boolean granted, long term) implements Reply {}
+
+  /** A request from the owner of one host to the owner of another. */
+  record Call(long id, ByteBuf body) implements Message {}
+
+  /** If the call failed, the body says why, in UTF-8. */
+  record Answer(long id, boolean succeeded, ByteBuf body) implements Reply {}
+}

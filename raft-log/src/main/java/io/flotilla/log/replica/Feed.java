@@ -1,0 +1,253 @@
+package io.flotilla.log.replica;
+
+import io.flotilla.log.entry.Entry;
+import io.flotilla.log.message.Message;
+import io.flotilla.log.store.StoredLog;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Sends a leader's log to one follower within one session. It asks once where the follower stands,
+ * and then streams: from memory when the follower keeps up, and from the segments when it lags.
+ */
+final class Feed {
+  private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
+  private static final int BYTES_PER_APPEND = 1 << 20;
+  private static final int WINDOW_BYTES = 8 << 20;
+  private static final int WINDOW_APPENDS = 4096;
+  private static final long FIRST_REST_MILLIS = 20;
+  private static final long LONGEST_REST_MILLIS = 500;
+  private static final Duration REST_AFTER_DAMAGE = Duration.ofSeconds(10);
+
+  /** Under load the commit index rides on the next entries, so a message of its own can wait. */
+  private static final long COMMIT_NOTICE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+  private enum Mode {
+    RESTING,
+    PROBING,
+    STREAMING,
+    READING
+  }
+
+  private final Context context;
+  private final Replica replica;
+  private final StoredLog log;
+  private final Peer peer;
+  private final long term;
+  private final long firstId;
+  private final InSyncRule inSyncRule;
+  private Mode mode = Mode.RESTING;
+  private long restUntilNanos = System.nanoTime();
+  private long restMillis = FIRST_REST_MILLIS;
+  private long nextIndex;
+
+  /** Refusals of earlier appends are old news: the feed has been rewound since. */
+  private long rewoundAtId;
+
+  private int unansweredAppends;
+  private long unansweredBytes;
+  private long lastSentNanos;
+  private long acceptedId = -1;
+  private long syncedIndex = -1;
+  private long followerCommitIndex = -1;
+  private boolean heartbeatWanted;
+  private boolean inSync;
+
+  Feed(Context context, Replica replica, Peer peer, long term) {
+    this.context = context;
+    this.replica = replica;
+    this.log = replica.log();
+    this.peer = peer;
+    this.term = term;
+    this.firstId = peer.nextAppendId();
+    this.inSyncRule = new InSyncRule(context.config().replicaLagTime());
+  }
+
+  Peer peer() {
+    return peer;
+  }
+
+  long syncedIndex() {
+    return syncedIndex;
+  }
+
+  /** Whether the follower has accepted this leader, and has not said otherwise since. */
+  boolean isFollowing() {
+    return acceptedId >= 0;
+  }
+
+  /** Asks the follower to accept this leader once more, and returns a test of whether it has. */
+  BooleanSupplier askToConfirm() {
+    heartbeatWanted = true;
+    long fromId = peer.nextAppendId();
+    return () -> acceptedId >= fromId;
+  }
+
+  boolean updateInSync(long nowNanos) {
+    inSync = isFollowing() && inSyncRule.isInSync(syncedIndex, log.lastIndex(), nowNanos);
+    return inSync;
+  }
+
+  /** Whether time alone will give it something to do. */
+  boolean isBusy(long commitIndex) {
+    return mode == Mode.RESTING
+        || owesCommitNotice(commitIndex)
+        || (inSync && syncedIndex < log.lastIndex());
+  }
+
+  /** Sends whatever is due. */
+  void pump(long commitIndex, long nowNanos) {
+    if (mode == Mode.RESTING && nowNanos - restUntilNanos >= 0) {
+      rewind(Mode.PROBING, log.lastIndex() + 1);
+      send(List.of(), commitIndex);
+    }
+    if (mode == Mode.STREAMING) {
+      stream(commitIndex);
+    }
+    boolean noticeDue =
+        owesCommitNotice(commitIndex)
+            && (log.id().isVital() || nowNanos - lastSentNanos > COMMIT_NOTICE_NANOS);
+    if ((mode == Mode.STREAMING || mode == Mode.READING) && (heartbeatWanted || noticeDue)) {
+      heartbeatWanted = false;
+      send(List.of(), commitIndex);
+    }
+  }
+
+  private boolean owesCommitNotice(long commitIndex) {
+    return unansweredAppends == 0 && followerCommitIndex < Math.min(commitIndex, syncedIndex);
+  }
+
+  private void stream(long commitIndex) {
+    while (nextIndex <= log.lastIndex()
+        && unansweredBytes < WINDOW_BYTES
+        && unansweredAppends < WINDOW_APPENDS
+        && peer.hasRoomFor(replica)) {
+      if (nextIndex <= log.storedIndex()) {
+        readSegments();
+        return;
+      }
+      List<Entry> entries = new ArrayList<>();
+      int bytes = 0;
+      for (long index = nextIndex;
+          index <= log.lastIndex() && entries.size() < WINDOW_APPENDS;
+          index++) {
+        bytes += log.tailEntry(index).size();
+        if (bytes > BYTES_PER_APPEND && !entries.isEmpty()) {
+          break;
+        }
+        entries.add(log.tailEntry(index));
+      }
+      send(entries, commitIndex);
+    }
+  }
+
+  /** The read takes its share of the window at once, or a thousand logs would all read together. */
+  private void readSegments() {
+    mode = Mode.READING;
+    long fromIndex = nextIndex;
+    long startedAtRewind = rewoundAtId;
+    peer.reserve(BYTES_PER_APPEND);
+    CompletableFuture.supplyAsync(() -> read(fromIndex), context.readers())
+        .whenCompleteAsync(
+            (entries, failure) -> {
+              peer.release(BYTES_PER_APPEND);
+              if (mode == Mode.READING && rewoundAtId == startedAtRewind) {
+                sendStored(entries, failure);
+              }
+              if (entries != null) {
+                entries.forEach(Entry::release);
+              }
+            },
+            context.loop());
+  }
+
+  private List<Entry> read(long fromIndex) {
+    try {
+      return log.readStored(fromIndex, BYTES_PER_APPEND);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void sendStored(@Nullable List<Entry> entries, @Nullable Throwable failure) {
+    if (entries == null) {
+      LOG.error("{} cannot be sent to node {}", log.id(), peer.member().nodeId(), failure);
+      rest(REST_AFTER_DAMAGE);
+    } else {
+      mode = Mode.STREAMING;
+      send(entries, log.storedIndex());
+    }
+    context.agenda().soon(replica);
+  }
+
+  private void send(List<Entry> entries, long commitIndex) {
+    var append =
+        new Message.Append(
+            log.id(),
+            peer.nextAppendId(),
+            term,
+            log.termAt(nextIndex - 1),
+            nextIndex - 1,
+            commitIndex,
+            entries);
+    peer.send(append);
+    nextIndex += entries.size();
+    unansweredAppends++;
+    unansweredBytes += append.payloadBytes();
+    lastSentNanos = System.nanoTime();
+  }
+
+  /** Takes in a reply, unless it answers an earlier leadership of this node. */
+  void onAppended(Message.Appended reply) {
+    if (reply.id() < firstId) {
+      return;
+    }
+    unansweredAppends--;
+    unansweredBytes -= reply.payloadBytes();
+    Message.Outcome outcome = reply.outcome();
+    boolean accepted = outcome == Message.Outcome.MATCHED || outcome == Message.Outcome.MISMATCHED;
+    if (accepted) {
+      acceptedId = Math.max(acceptedId, reply.id());
+      syncedIndex = Math.max(syncedIndex, reply.syncedIndex());
+      followerCommitIndex = Math.max(followerCommitIndex, reply.commitIndex());
+    } else if (outcome != Message.Outcome.FULL) {
+      acceptedId = -1;
+    }
+    if (reply.id() < rewoundAtId) {
+      return;
+    }
+    if (!accepted) {
+      rest(Duration.ofMillis(restMillis));
+      restMillis = Math.min(2 * restMillis, LONGEST_REST_MILLIS);
+    } else if (mode == Mode.PROBING || outcome == Message.Outcome.MISMATCHED) {
+      rewind(Mode.STREAMING, syncedIndex + 1);
+    } else if (reply.payloadBytes() > 0) {
+      restMillis = FIRST_REST_MILLIS;
+    }
+  }
+
+  private void rest(Duration time) {
+    rewind(Mode.RESTING, nextIndex);
+    restUntilNanos = System.nanoTime() + time.toNanos();
+  }
+
+  private void rewind(Mode next, long index) {
+    mode = next;
+    nextIndex = index;
+    rewoundAtId = peer.nextAppendId();
+  }
+
+  /** Makes a read that is under way come to nothing. */
+  void end() {
+    mode = Mode.RESTING;
+  }
+}

@@ -1,0 +1,114 @@
+package io.flotilla.log.replica;
+
+import io.flotilla.log.Member;
+import io.flotilla.log.consensus.Consensus;
+import io.flotilla.log.message.Message;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A leader's followers: a feed for each one that is reachable, and what they add up to. */
+final class Followers {
+  private final Context context;
+  private final Replica replica;
+  private final Consensus consensus;
+  private final List<Member> members;
+  private final List<Feed> feeds = new ArrayList<>();
+
+  Followers(Context context, Replica replica, Consensus consensus) {
+    this.context = context;
+    this.replica = replica;
+    this.consensus = consensus;
+    this.members = replica.log().members();
+  }
+
+  /** Gives each new session a new feed, since nothing is known of a follower that was away. */
+  void followSessions() {
+    for (Member member : members) {
+      Peer peer = context.peers().of(member);
+      Feed feed = of(member.nodeId());
+      if (feed != null && !feed.peer().equals(peer)) {
+        feed.end();
+        feeds.remove(feed);
+        feed = null;
+      }
+      if (feed == null && peer != null) {
+        feeds.add(new Feed(context, replica, peer, consensus.term()));
+      }
+    }
+  }
+
+  @Nullable Feed of(int nodeId) {
+    for (Feed feed : feeds) {
+      if (feed.peer().member().nodeId() == nodeId) {
+        return feed;
+      }
+    }
+    return null;
+  }
+
+  void onAppended(Peer from, Message.Appended reply) {
+    Feed feed = of(from.member().nodeId());
+    if (feed != null && feed.peer().equals(from)) {
+      feed.onAppended(reply);
+      consensus.matched(from.member(), feed.syncedIndex());
+    }
+  }
+
+  /** Sends what is due, and says whether there will be more to do as time passes. */
+  boolean pump(long nowNanos) {
+    boolean busy = false;
+    for (Feed feed : feeds) {
+      feed.pump(consensus.commitIndex(), nowNanos);
+      busy |= feed.isBusy(consensus.commitIndex());
+    }
+    return busy;
+  }
+
+  /** The ISR, in the order of the members. */
+  List<Integer> inSync(long nowNanos) {
+    List<Integer> nodeIds = new ArrayList<>(members.size());
+    for (Member member : members) {
+      Feed feed = of(member.nodeId());
+      if (feed == null ? member.equals(context.self()) : feed.updateInSync(nowNanos)) {
+        nodeIds.add(member.nodeId());
+      }
+    }
+    return nodeIds;
+  }
+
+  /** How many reachable replicas have synced a committed entry, the leader included. */
+  int syncedCopies(long index) {
+    return 1 + count(feed -> feed.syncedIndex() >= index);
+  }
+
+  /** Whether a majority follows this leader, and has heard from it within the election timeout. */
+  boolean haveHeardLately(long nowNanos) {
+    return makeMajority(
+        count(feed -> feed.isFollowing() && feed.peer().session().hasHeardUsLately(nowNanos)));
+  }
+
+  /** Sends a round of heartbeats, and returns a test of whether a majority has accepted them. */
+  BooleanSupplier askToConfirm() {
+    List<BooleanSupplier> answers = feeds.stream().map(Feed::askToConfirm).toList();
+    return () -> makeMajority(answers.stream().filter(BooleanSupplier::getAsBoolean).count());
+  }
+
+  void end() {
+    feeds.forEach(Feed::end);
+  }
+
+  private boolean makeMajority(long followers) {
+    return 1 + followers > members.size() / 2;
+  }
+
+  private int count(Predicate<Feed> test) {
+    int count = 0;
+    for (Feed feed : feeds) {
+      count += test.test(feed) ? 1 : 0;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,254 @@
+package io.flotilla.log.replica;
+
+import io.flotilla.log.AppendOptions;
+import io.flotilla.log.EpochEnd;
+import io.flotilla.log.LogException;
+import io.flotilla.log.LogId;
+import io.flotilla.log.ReplicatedLog;
+import io.flotilla.log.Slice;
+import io.flotilla.log.entry.BatchHeader;
+import io.flotilla.log.loop.HostLoop;
+import io.flotilla.log.store.StoredLog;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A replica as its users see it, from any thread. Reads go straight to the segments, and all else
+ * to the host's event loop, which alone calls the methods that are not public.
+ */
+final class LogHandle implements ReplicatedLog {
+  private static final Logger LOG = LoggerFactory.getLogger(LogHandle.class);
+
+  private interface Read {
+    Slice run() throws IOException;
+  }
+
+  private final Context context;
+  private final StoredLog log;
+  private final Replica replica;
+  private final Freshness freshness = new Freshness();
+  private final Set<Runnable> watchers = ConcurrentHashMap.newKeySet(0);
+  private volatile int servingEpoch = -1;
+  private volatile boolean closed;
+  private @Nullable CompletableFuture<Void> handOver;
+
+  LogHandle(Context context, StoredLog log, Replica replica) {
+    this.context = context;
+    this.log = log;
+    this.replica = replica;
+  }
+
+  @Override
+  public LogId id() {
+    return log.id();
+  }
+
+  @Override
+  public int servingEpoch() {
+    return servingEpoch;
+  }
+
+  @Override
+  public CompletableFuture<Long> append(ByteBuf batch, AppendOptions options) {
+    Request request =
+        new Request(
+            batch,
+            options,
+            System.nanoTime() + options.timeout().toNanos(),
+            new CompletableFuture<>());
+    if (!BatchHeader.isOneBatch(batch) || batch.readableBytes() > MAX_BATCH_BYTES) {
+      request.refuse(
+          new LogException(
+              LogException.Reason.INVALID_BATCH,
+              "The bytes are not one record batch of format 2, of at most "
+                  + MAX_BATCH_BYTES
+                  + " bytes."));
+    } else {
+      context.loop().run(() -> enqueue(request), () -> request.refuse(HostLoop.stoppedException()));
+    }
+    return request.result();
+  }
+
+  private void enqueue(Request request) {
+    Leading leading = replica.serving();
+    if (leading == null) {
+      request.refuse(Leading.notLeader());
+    } else {
+      leading.append(request);
+    }
+  }
+
+  @Override
+  public long startOffset() {
+    return log.segments().startOffset();
+  }
+
+  @Override
+  public long committedOffset() {
+    return log.segments().endOffset();
+  }
+
+  @Override
+  public CompletableFuture<Long> latestOffset() {
+    return asLeader(Leading::confirmLatestOffset);
+  }
+
+  @Override
+  public CompletableFuture<Slice> read(long offset, int maxBytes, boolean atLeastOne) {
+    if (offset < startOffset() || offset > log.assignedOffset()) {
+      return CompletableFuture.failedFuture(
+          new LogException(
+              LogException.Reason.OFFSET_OUT_OF_RANGE,
+              "Offset %d is outside the log, which runs from %d to %d."
+                  .formatted(offset, startOffset(), committedOffset())));
+    }
+    boolean verify = offset < committedOffset() && !freshness.isFresh(offset, System.nanoTime());
+    return read(
+        () -> log.segments().reader().read(offset, maxBytes, atLeastOne, verify),
+        verify ? context.readers() : Runnable::run);
+  }
+
+  @Override
+  public CompletableFuture<Slice> readAtTimestamp(long timestampMillis) {
+    return read(
+        () -> log.segments().reader().readAtTimestamp(Math.max(0, timestampMillis)),
+        context.readers());
+  }
+
+  private CompletableFuture<Slice> read(Read read, Executor executor) {
+    CompletableFuture<Slice> result = new CompletableFuture<>();
+    try {
+      executor.execute(
+          () -> {
+            try {
+              result.complete(read.run());
+            } catch (IOException | RuntimeException e) {
+              result.completeExceptionally(unreadable(e));
+            }
+          });
+    } catch (RejectedExecutionException stopping) {
+      result.completeExceptionally(HostLoop.stoppedException());
+    }
+    return result;
+  }
+
+  private LogException unreadable(Exception cause) {
+    if (closed) {
+      return Leading.notLeader();
+    }
+    LOG.error("{} cannot be read", log.id(), cause);
+    return new LogException(
+        LogException.Reason.UNREADABLE, "The log cannot be read: " + cause.getMessage() + ".");
+  }
+
+  @Override
+  public long maxTimestamp() {
+    return log.segments().maxTimestamp();
+  }
+
+  @Override
+  public int epochAt(long offset) {
+    return log.epochs().epochAt(offset);
+  }
+
+  @Override
+  public EpochEnd endOfEpoch(int epoch) {
+    return log.epochs().endOf(epoch, committedOffset());
+  }
+
+  @Override
+  public void watch(Runnable watcher) {
+    watchers.add(watcher);
+  }
+
+  @Override
+  public void unwatch(Runnable watcher) {
+    watchers.remove(watcher);
+  }
+
+  @Override
+  public CompletableFuture<Void> handOverTo(int nodeId) {
+    return asLeader(
+        (leading, result) -> {
+          if (nodeId == context.self().nodeId()) {
+            result.complete(null);
+          } else if (leading.startHandOver(nodeId)) {
+            handOver = result;
+            context
+                .loop()
+                .schedule(
+                    context.config().electionTimeout(),
+                    () ->
+                        result.completeExceptionally(
+                            new LogException(
+                                LogException.Reason.TIMED_OUT,
+                                "Node " + nodeId + " did not take over in time.")));
+          } else {
+            result.completeExceptionally(
+                new LogException(
+                    LogException.Reason.NOT_ENOUGH_REPLICAS,
+                    "Node "
+                        + nodeId
+                        + " is not in sync, or the log is being handed over already."));
+          }
+        });
+  }
+
+  private <T> CompletableFuture<T> asLeader(BiConsumer<Leading, CompletableFuture<T>> action) {
+    return context
+        .loop()
+        .submit(
+            result -> {
+              Leading leading = replica.serving();
+              if (leading == null) {
+                result.completeExceptionally(Leading.notLeader());
+              } else {
+                action.accept(leading, result);
+              }
+            });
+  }
+
+  void otherNodeLeads() {
+    if (handOver != null && servingEpoch < 0) {
+      handOver.complete(null);
+      handOver = null;
+    }
+  }
+
+  void setServingEpoch(int epoch) {
+    servingEpoch = epoch;
+    notifyWatchers();
+  }
+
+  void committedFrom(long offset) {
+    if (offset < committedOffset()) {
+      freshness.written(offset, System.nanoTime());
+      notifyWatchers();
+    }
+  }
+
+  void close() {
+    closed = true;
+    if (handOver != null) {
+      handOver.completeExceptionally(Leading.notLeader());
+    }
+    notifyWatchers();
+  }
+
+  private void notifyWatchers() {
+    if (!watchers.isEmpty()) {
+      // A copy, since a watcher may add itself again.
+      List.copyOf(watchers).forEach(Runnable::run);
+    }
+  }
+}

@@ -1,0 +1,284 @@
+package io.flotilla.log.replica;
+
+import io.flotilla.log.Leadership;
+import io.flotilla.log.Member;
+import io.flotilla.log.consensus.Consensus;
+import io.flotilla.log.consensus.RaftGroups;
+import io.flotilla.log.entry.Entry;
+import io.flotilla.log.message.Message;
+import io.flotilla.log.store.StoredLog;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This node's replica of one log. It passes events to Raft, and after each one brings its own role
+ * into line with Raft's.
+ */
+final class Replica implements Consensus.Driver {
+  private final Context context;
+  private final StoredLog log;
+  private final Consensus consensus;
+  private final Candidacy candidacy;
+  private final LogHandle handle;
+  private Role role;
+
+  Replica(Context context, StoredLog log, RaftGroups groups) {
+    this.context = context;
+    this.log = log;
+    this.candidacy = new Candidacy(context, log);
+    this.handle = new LogHandle(context, log, this);
+    this.role = candidacy.inTurn(Duration.ZERO, null);
+    this.consensus = groups.start(log, this);
+    context.agenda().soon(this);
+  }
+
+  StoredLog log() {
+    return log;
+  }
+
+  LogHandle handle() {
+    return handle;
+  }
+
+  /** The leader's state, if this replica leads and has committed in its term. */
+  @Nullable Leading serving() {
+    return role instanceof Leading leading && leading.isServing() ? leading : null;
+  }
+
+  /** Does whatever is due. */
+  void takeTurn() {
+    if (role instanceof Leading leading) {
+      consensus.updateCommit();
+      storeCommitted();
+      leading.takeTurn();
+      if (!candidacy.reachesMajority() || (log.members().size() > 1 && context.isStalled())) {
+        stepDown(consensus.term());
+      }
+    } else if (!(role instanceof Role.Closed)) {
+      storeCommitted();
+      if (role instanceof Role.Seeking seeking && candidacy.reachesMajority()) {
+        campaignIfDue(seeking);
+      }
+    }
+  }
+
+  private void campaignIfDue(Role.Seeking seeking) {
+    if (System.nanoTime() - seeking.dueNanos() >= 0
+        && candidacy.isFitToLead()
+        && !context.leaderships().of(log.id()).hasLeader()
+        && context.elections().tryStart(this)) {
+      role = new Role.Campaigning(seeking.lostElections());
+      consensus.campaign();
+    } else {
+      context.agenda().later(this);
+    }
+  }
+
+  void onAppend(Peer from, Message.Append append) {
+    boolean hasRecords =
+        append.entries().stream().anyMatch(entry -> entry.kind() == Entry.Kind.RECORDS);
+    if (hasRecords
+        && append.term() >= consensus.term()
+        && !context.storage().hasRoomToFollow(log)) {
+      answer(from, append, Message.Outcome.FULL, consensus.commitIndex());
+      return;
+    }
+    Message.Outcome outcome = consensus.append(from.member(), append);
+    settle();
+    if (outcome != Message.Outcome.DEPOSED && !(role instanceof Role.Following)) {
+      become(new Role.Following(from, append.term()));
+    }
+    if (outcome != Message.Outcome.MATCHED) {
+      // What is committed here is in every later leader's log, so it is a safe place to go on from.
+      answer(from, append, outcome, consensus.commitIndex());
+    } else if (append.entries().isEmpty()) {
+      answer(
+          from,
+          append,
+          outcome,
+          Math.min(append.previousIndex(), context.storage().syncedIndex(log)));
+    } else {
+      // A repeated entry waits too, since its first copy may not be synced yet.
+      long lastIndex = append.lastIndex();
+      context.storage().afterSync(() -> answer(from, append, outcome, lastIndex));
+    }
+  }
+
+  private void answer(Peer to, Message.Append append, Message.Outcome outcome, long syncedIndex) {
+    to.session()
+        .send(
+            new Message.Appended(
+                log.id(),
+                append.id(),
+                append.payloadBytes(),
+                outcome,
+                consensus.term(),
+                syncedIndex,
+                consensus.commitIndex()));
+  }
+
+  void onAppended(Peer from, Message.Appended reply) {
+    onTerm(reply.term());
+    if (role instanceof Leading leading) {
+      leading.onAppended(from, reply);
+      context.agenda().soon(this);
+    }
+  }
+
+  /** Another node has reached a term. */
+  void onTerm(long term) {
+    if (term > consensus.term()) {
+      stepDown(term);
+    }
+  }
+
+  void onVoteRequest(Peer from, Message.VoteRequest request) {
+    Message.Ballot ballot = request.ballot();
+    boolean hasLeader = role instanceof Leading || role instanceof Role.Following;
+    boolean granted = !(ballot.preVote() && hasLeader) && consensus.vote(from.member(), ballot);
+    settle();
+    if (role instanceof Role.Seeking seeking) {
+      // A candidate that is refused for its short log cannot win, but this replica may.
+      Role.Seeking next =
+          granted
+              ? candidacy.inTurn(Candidacy.GRACE, from.member())
+              : new Role.Seeking(System.nanoTime(), seeking.lostElections());
+      if (granted || (ballot.preVote() && ballot.term() >= consensus.term())) {
+        become(next);
+      }
+    }
+    Message reply = new Message.VoteReply(request.id(), granted, consensus.term());
+    if (ballot.preVote()) {
+      from.session().send(reply);
+    } else {
+      context.storage().afterSync(() -> from.session().send(reply));
+    }
+  }
+
+  @Override
+  public CompletableFuture<Message.VoteReply> requestVote(Member voter, Message.Ballot ballot) {
+    return context
+        .loop()
+        .submit(
+            reply -> {
+              if (ballot.preVote()) {
+                ask(voter, ballot, reply);
+              } else {
+                context.storage().afterSync(() -> ask(voter, ballot, reply));
+              }
+            });
+  }
+
+  /** A voter that does not answer has refused. */
+  private void ask(
+      Member voter, Message.Ballot ballot, CompletableFuture<Message.VoteReply> result) {
+    Message.VoteReply refusal = new Message.VoteReply(0, false, 0);
+    Peer peer = context.peers().of(voter);
+    if (peer == null) {
+      result.complete(refusal);
+    } else {
+      peer.session()
+          .ask(
+              id -> new Message.VoteRequest(id, log.id(), ballot),
+              context.config().electionTimeout().multipliedBy(2))
+          .whenComplete(
+              (reply, failure) ->
+                  result.complete(reply instanceof Message.VoteReply vote ? vote : refusal));
+    }
+  }
+
+  @Override
+  public void electionMoved() {
+    settle();
+  }
+
+  void onTakeOver(Peer from, Message.TakeOver request) {
+    if (follows(from) && request.lastTerm() == consensus.term() && candidacy.isFitToLead()) {
+      become(new Role.Campaigning(0));
+      consensus.takeOver(from.member(), request);
+      settle();
+    }
+  }
+
+  void onAnnounce(Peer from, Leadership leadership) {
+    onTerm(leadership.epoch());
+    if (leadership.hasLeader()) {
+      handle.otherNodeLeads();
+    } else if (leadership.equals(Leadership.UNKNOWN) && follows(from)) {
+      // The leader has deleted its replica, and this one is most likely next.
+      become(candidacy.inTurn(context.config().electionTimeout().multipliedBy(2), from.member()));
+    } else if (follows(from) && leadership.epoch() == consensus.term()) {
+      become(candidacy.inTurn(Candidacy.GRACE, from.member()));
+    }
+  }
+
+  /** A session with one of the log's members has begun or ended. */
+  void onPeerChanged(Peer peer, boolean reachable) {
+    if (follows(peer)) {
+      become(candidacy.inTurn(Duration.ZERO, null));
+    } else if (role instanceof Role.Seeking) {
+      become(candidacy.inTurn(reachable ? Candidacy.GRACE : Duration.ZERO, null));
+    } else {
+      context.agenda().soon(this);
+    }
+  }
+
+  /**
+   * Stops the replica, and fails what waits for it.
+   *
+   * @param farewell what a leader tells the other nodes
+   */
+  void close(Leadership farewell) {
+    if (role instanceof Leading leading) {
+      leading.end(farewell);
+    }
+    become(new Role.Closed());
+    consensus.close();
+    handle.close();
+  }
+
+  private boolean follows(Peer peer) {
+    return role instanceof Role.Following following && following.leader().equals(peer);
+  }
+
+  private void stepDown(long term) {
+    consensus.stepDown(term);
+    settle();
+  }
+
+  /** Brings the role into line with Raft's. */
+  private void settle() {
+    long term = consensus.term();
+    if (role instanceof Leading leading) {
+      if (!consensus.isLeader()) {
+        leading.end(Leadership.vacant(leading.epoch()));
+        become(candidacy.inTurn(Candidacy.GRACE.multipliedBy(2), null));
+      }
+    } else if (consensus.isLeader()) {
+      become(new Leading(context, this, consensus));
+    } else if (role instanceof Role.Following following && following.term() < term) {
+      following.leader().session().send(new Message.LaterTerm(log.id(), term));
+      become(candidacy.inTurn(Candidacy.GRACE, following.leader().member()));
+    } else if (role instanceof Role.Campaigning campaigning && !consensus.isCandidate()) {
+      become(Candidacy.afterLosing(campaigning.lostElections() + 1));
+    }
+    storeCommitted();
+  }
+
+  private void become(Role next) {
+    role = next;
+    context.elections().leave(this);
+    context.agenda().soon(this);
+  }
+
+  private void storeCommitted() {
+    if (consensus.commitIndex() > log.storedIndex()) {
+      long offsetBefore = log.segments().endOffset();
+      if (!context.storage().commit(log, consensus.commitIndex())) {
+        context.agenda().later(this);
+      }
+      handle.committedFrom(offsetBefore);
+    }
+  }
+}

@@ -1,0 +1,217 @@
+package io.flotilla.log.replica;
+
+import static java.util.Objects.requireNonNull;
+
+import io.flotilla.log.HostConfig;
+import io.flotilla.log.HostListener;
+import io.flotilla.log.Leadership;
+import io.flotilla.log.LogId;
+import io.flotilla.log.Member;
+import io.flotilla.log.ReplicatedLog;
+import io.flotilla.log.consensus.RaftGroups;
+import io.flotilla.log.loop.HostLoop;
+import io.flotilla.log.message.Message;
+import io.flotilla.log.peer.Calls;
+import io.flotilla.log.peer.Session;
+import io.flotilla.log.store.Storage;
+import io.flotilla.log.store.StoredLog;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * All the replicas of a host, and the routing of its peers' messages to them. It belongs to the
+ * host's event loop, except where a method says otherwise.
+ */
+public final class Replicas implements Session.Handler {
+  private static final Logger LOG = LoggerFactory.getLogger(Replicas.class);
+
+  private final Context context;
+  private final RaftGroups groups;
+  private final HostListener listener;
+  private final Map<LogId, Replica> replicas = new ConcurrentHashMap<>();
+  private final Calls calls;
+
+  public Replicas(
+      Member self,
+      HostConfig config,
+      HostLoop loop,
+      Storage storage,
+      Executor readers,
+      HostListener listener) {
+    Peers peers = new Peers();
+    Agenda agenda = new Agenda(loop);
+    this.context =
+        new Context(
+            self,
+            config,
+            loop,
+            storage,
+            peers,
+            new Leaderships(self.nodeId(), peers, listener),
+            agenda,
+            new Elections(agenda),
+            readers);
+    this.groups = new RaftGroups(self, config.directory(), storage, loop);
+    this.listener = listener;
+    this.calls = new Calls(self.nodeId(), loop, listener);
+  }
+
+  /** Starts a replica for each stored log. */
+  public void start() {
+    context.storage().logs().forEach(this::start);
+  }
+
+  public ReplicatedLog create(LogId id, List<Member> members) {
+    Replica existing = replicas.get(id);
+    return (existing == null ? start(context.storage().create(id, members)) : existing).handle();
+  }
+
+  private Replica start(StoredLog log) {
+    Replica replica = new Replica(context, log, groups);
+    replicas.put(log.id(), replica);
+    return replica;
+  }
+
+  public CompletableFuture<Void> delete(LogId id) {
+    Replica replica = replicas.remove(id);
+    if (replica != null) {
+      replica.close(Leadership.UNKNOWN);
+    }
+    context.leaderships().forget(id);
+    return replica == null
+        ? CompletableFuture.completedFuture(null)
+        : context.storage().delete(replica.log());
+  }
+
+  /** For any thread. */
+  public @Nullable ReplicatedLog find(LogId id) {
+    Replica replica = replicas.get(id);
+    return replica == null ? null : replica.handle();
+  }
+
+  /** For any thread. */
+  public Set<LogId> ids() {
+    return Set.copyOf(replicas.keySet());
+  }
+
+  /** For any thread. */
+  public Leadership leadership(LogId id) {
+    return context.leaderships().of(id);
+  }
+
+  /** For any thread. */
+  public Set<Integer> reachableNodes() {
+    return Stream.concat(Stream.of(context.self().nodeId()), context.peers().nodeIds().stream())
+        .collect(Collectors.toUnmodifiableSet());
+  }
+
+  public void call(int nodeId, byte[] request, Duration timeout, CompletableFuture<byte[]> result) {
+    Peer peer = context.peers().ofNode(nodeId);
+    calls.call(nodeId, peer == null ? null : peer.session(), request, timeout, result);
+  }
+
+  /** Gives up all leadership that a follower can take, and seeks no more. */
+  public void retire(Duration timeout, CompletableFuture<Void> done) {
+    context.elections().retire();
+    context.loop().schedule(timeout, () -> done.complete(null));
+    new Retirement(context, replicas.values(), done).start();
+  }
+
+  /** Lets each replica with work do it. */
+  public void takeTurns() {
+    context.agenda().run();
+  }
+
+  public void close() {
+    replicas
+        .values()
+        .forEach(
+            replica -> replica.close(Leadership.vacant(Math.toIntExact(replica.log().term()))));
+    replicas.clear();
+  }
+
+  @Override
+  public void opened(Session session) {
+    Peer peer = new Peer(session, context.agenda());
+    context.peers().add(peer);
+    context.leaderships().tellNewcomer(session);
+    peerChanged(peer, true);
+  }
+
+  @Override
+  public void closed(Session session) {
+    Peer peer = peerOf(session);
+    context.peers().remove(session.peer().nodeId());
+    context.leaderships().nodeLost(session.peer().nodeId());
+    peerChanged(peer, false);
+  }
+
+  private void peerChanged(Peer peer, boolean reachable) {
+    LOG.info("Node {} is {}", peer.member().nodeId(), reachable ? "connected" : "disconnected");
+    for (Replica replica : replicas.values()) {
+      if (replica.log().members().contains(peer.member())) {
+        replica.onPeerChanged(peer, reachable);
+      }
+    }
+    listener.reachabilityChanged(peer.member().nodeId(), reachable);
+  }
+
+  @Override
+  public void received(Session session, Message message) {
+    Peer from = peerOf(session);
+    if (message instanceof Message.Append append) {
+      sharedWith(from, append.log())
+          .ifPresentOrElse(
+              replica -> replica.onAppend(from, append),
+              () ->
+                  session.send(
+                      new Message.Appended(
+                          append.log(),
+                          append.id(),
+                          append.payloadBytes(),
+                          Message.Outcome.ABSENT,
+                          0,
+                          -1,
+                          -1)));
+    } else if (message instanceof Message.Appended reply) {
+      from.release(reply.payloadBytes());
+      sharedWith(from, reply.log()).ifPresent(replica -> replica.onAppended(from, reply));
+    } else if (message instanceof Message.VoteRequest request) {
+      sharedWith(from, request.log())
+          .ifPresentOrElse(
+              replica -> replica.onVoteRequest(from, request),
+              () -> session.send(new Message.VoteReply(request.id(), false, 0)));
+    } else if (message instanceof Message.Announce news) {
+      context.leaderships().learn(news.log(), news.leadership(), from.member().nodeId());
+      sharedWith(from, news.log())
+          .ifPresent(replica -> replica.onAnnounce(from, news.leadership()));
+    } else if (message instanceof Message.LaterTerm news) {
+      sharedWith(from, news.log()).ifPresent(replica -> replica.onTerm(news.term()));
+    } else if (message instanceof Message.TakeOver request) {
+      sharedWith(from, request.log()).ifPresent(replica -> replica.onTakeOver(from, request));
+    } else if (message instanceof Message.Call call) {
+      calls.answer(session, call);
+    }
+  }
+
+  /** Only a member of a log, with the directory that it joined with, has a say in it. */
+  private Optional<Replica> sharedWith(Peer peer, LogId id) {
+    return Optional.ofNullable(replicas.get(id))
+        .filter(replica -> replica.log().members().contains(peer.member()));
+  }
+
+  private Peer peerOf(Session session) {
+    return requireNonNull(context.peers().ofNode(session.peer().nodeId()));
+  }
+}

@@ -1,0 +1,35 @@
+package io.flotilla.log.segment;
+
+import io.flotilla.log.entry.Bytes;
+import io.netty.buffer.ByteBuf;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row of a segment's index: an entry's identity, and the state of the log just after it. The
+ * first three fields never fall from row to row, so each can be searched by bisection.
+ *
+ * @param maxTimestamp the highest of this entry and all before it
+ * @param crc the payload's
+ */
+record EntryEnd(long offset, long maxTimestamp, int position, int term, int crc) {
+  static final int BYTES = 32;
+
+  /** The row that stands before a segment's first entry. */
+  static EntryEnd origin(long offset, long maxTimestamp) {
+    return new EntryEnd(offset, maxTimestamp, 0, 0, 0);
+  }
+
+  void writeTo(ByteBuf out) {
+    int start = out.writerIndex();
+    out.writeLong(offset).writeLong(maxTimestamp).writeInt(position).writeInt(term).writeInt(crc);
+    out.writeInt(Bytes.crc(out, start, BYTES - Integer.BYTES));
+  }
+
+  /** Returns null for a row that fails its checksum. */
+  static @Nullable EntryEnd readFrom(ByteBuf in) {
+    int rowCrc = Bytes.crc(in, in.readerIndex(), BYTES - Integer.BYTES);
+    EntryEnd row =
+        new EntryEnd(in.readLong(), in.readLong(), in.readInt(), in.readInt(), in.readInt());
+    return in.readInt() == rowCrc ? row : null;
+  }
+}

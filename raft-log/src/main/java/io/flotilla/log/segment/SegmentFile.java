@@ -1,0 +1,115 @@
+package io.flotilla.log.segment;
+
+import static java.util.Objects.requireNonNull;
+
+import io.flotilla.log.disk.Disk;
+import io.flotilla.log.disk.DiskFile;
+import io.flotilla.log.entry.Bytes;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A segment's data or index file. It is opened at its first use, so an idle log holds no handle.
+ * Positions count from the end of the header, which names the format.
+ */
+final class SegmentFile {
+  private static final long HEADER = 0x464c_5347_0000_0001L; // "FLSG", then version 1
+  private static final int HEADER_BYTES = Long.BYTES;
+
+  private final Disk disk;
+  private final Path path;
+  private @Nullable DiskFile file;
+  private boolean closed;
+
+  SegmentFile(Disk disk, Path path) {
+    this.disk = disk;
+    this.path = path;
+  }
+
+  Path path() {
+    return path;
+  }
+
+  /** The caller releases the bytes. */
+  ByteBuf read(long position, int length) throws IOException {
+    ByteBuf bytes = Bytes.allocate(length);
+    try {
+      read(position, bytes.nioBuffer(0, length));
+      return bytes.writerIndex(length);
+    } catch (IOException e) {
+      bytes.release();
+      throw e;
+    }
+  }
+
+  void read(long position, ByteBuffer target) throws IOException {
+    if (target.hasRemaining()) {
+      open().read(HEADER_BYTES + position, target);
+    }
+  }
+
+  long transferTo(long position, long count, WritableByteChannel target) throws IOException {
+    return open().transferTo(HEADER_BYTES + position, count, target);
+  }
+
+  void write(long position, ByteBuf bytes) throws IOException {
+    if (position == 0) {
+      disk.createDirectories(requireNonNull(path.getParent()));
+      open().write(0, ByteBuffer.allocate(HEADER_BYTES).putLong(0, HEADER), bytes.nioBuffer());
+    } else {
+      open().write(HEADER_BYTES + position, bytes.nioBuffer());
+    }
+  }
+
+  /** Checks that the file has what a checkpoint counted on, and cuts off what came after it. */
+  void recover(long length) throws IOException {
+    if (length == 0) {
+      disk.delete(path);
+      return;
+    }
+    if (!disk.exists(path)) {
+      throw new IOException(path + " is missing");
+    }
+    try (DiskFile found = disk.open(path)) {
+      ByteBuffer header = ByteBuffer.allocate(HEADER_BYTES);
+      found.read(0, header);
+      if (header.getLong(0) != HEADER || found.size() < HEADER_BYTES + length) {
+        throw new IOException(path + " is cut short or has a damaged header");
+      }
+      found.truncate(HEADER_BYTES + length);
+    }
+  }
+
+  /** Does nothing for a file that has not been used since the start. */
+  void sync() throws IOException {
+    DiskFile used;
+    synchronized (this) {
+      used = file;
+    }
+    if (used != null) {
+      used.sync();
+    }
+  }
+
+  synchronized DiskFile open() throws IOException {
+    if (closed) {
+      throw new ClosedChannelException();
+    }
+    if (file == null) {
+      file = disk.open(path);
+    }
+    return file;
+  }
+
+  synchronized void close() throws IOException {
+    closed = true;
+    if (file != null) {
+      file.close();
+    }
+  }
+}
