@@ -11,8 +11,9 @@ import io.flotilla.node.metadata.TopicSummary;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /** Brings the fronts' requests onto the core thread, and sees each one through. */
@@ -28,7 +29,8 @@ final class Changes {
   private final Proposer proposer;
   private final Visibility visibility;
   private final ProducerIds producerIds;
-  private final Semaphore room = new Semaphore(MAX_UNDER_WAY);
+  private final Map<Object, CompletableFuture<?>> underWay = new ConcurrentHashMap<>();
+  private volatile boolean closed;
 
   Changes(CoreThread thread, LocalImage image, Proposer proposer, Visibility visibility) {
     this.thread = thread;
@@ -48,6 +50,16 @@ final class Changes {
 
   CompletableFuture<Long> nextProducerId() {
     return admit(producerIds::next);
+  }
+
+  /** Fails what the closed core thread will never finish. */
+  void close() {
+    closed = true;
+    ClusterException stopped =
+        new ClusterException(
+            Reason.TIMED_OUT, "This node has stopped; the change may still take effect.");
+    underWay.values().forEach(change -> change.completeExceptionally(stopped));
+    underWay.values().removeIf(CompletableFuture::isDone);
   }
 
   private CompletableFuture<TopicSummary> carryOut(
@@ -84,19 +96,24 @@ final class Changes {
   }
 
   private <T> CompletableFuture<T> admit(Supplier<CompletableFuture<T>> work) {
-    if (!room.tryAcquire()) {
+    if (underWay.size() >= MAX_UNDER_WAY) {
       return CompletableFuture.failedFuture(
           new ClusterException(
               Reason.UNAVAILABLE,
               "This node already has " + MAX_UNDER_WAY + " changes to the metadata under way."));
     }
     CompletableFuture<T> result = new CompletableFuture<>();
+    Object ticket = new Object();
+    underWay.put(ticket, result);
+    if (closed) {
+      close();
+    }
     thread.execute(
         () ->
             work.get()
                 .whenComplete(
                     (value, failure) -> {
-                      room.release();
+                      underWay.remove(ticket);
                       if (failure == null) {
                         result.complete(value);
                       } else {

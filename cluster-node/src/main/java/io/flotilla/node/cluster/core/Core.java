@@ -20,6 +20,7 @@ import io.flotilla.node.metadata.Registration;
 import io.flotilla.node.settings.Listener;
 import io.flotilla.node.settings.NodeSettings;
 import io.flotilla.node.settings.Settings;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -41,6 +42,7 @@ public final class Core implements AutoCloseable {
   private final Balancer balancer;
   private final Visibility visibility;
   private final Registrar registrar;
+  private final Changes changes;
   private final Cluster cluster;
   private final Set<LogId> changedLogs = ConcurrentHashMap.newKeySet();
   private final Runnable hostChanged;
@@ -60,7 +62,7 @@ public final class Core implements AutoCloseable {
     int memberCount = settings.hostConfig().founders().size();
     Proposer proposer = new Proposer(thread, host, waits, image, memberCount);
     registrar = new Registrar(thread, image, proposer, visibility, self);
-    Changes changes = new Changes(thread, image, proposer, visibility);
+    changes = new Changes(thread, image, proposer, visibility);
     cluster = new CoreCluster(settings, self, host, image, changes);
     hostChanged = thread.coalescing(this::noticeHostChanges);
   }
@@ -99,6 +101,7 @@ public final class Core implements AutoCloseable {
   @Override
   public void close() {
     thread.close();
+    changes.close();
   }
 
   private void join(ClusterIdentity identity, ReplicatedLog log, Runnable whenReady) {
@@ -122,7 +125,7 @@ public final class Core implements AutoCloseable {
   }
 
   private void noticeHostChanges() {
-    for (LogId id : changedLogs) {
+    for (LogId id : List.copyOf(changedLogs)) {
       changedLogs.remove(id);
       balancer.consider(id);
     }

@@ -113,6 +113,13 @@ class CoreTest {
     assertThat(create("orders")).succeedsWithin(TIMEOUT);
   }
 
+  @Test
+  void aClosedCoreLeavesNoCallerWaiting() {
+    core.close();
+
+    assertThat(create("orders")).isCompletedExceptionally();
+  }
+
   private CompletableFuture<TopicSummary> create(String name) {
     return cluster.createTopic(NewTopic.withDefaults(name), false, TIMEOUT);
   }
