@@ -87,6 +87,10 @@ final class FetchHandler extends Handler<FetchRequestData> {
   @Override
   void close() {
     session.close();
+  }
+
+  @Override
+  void stopWaiting() {
     if (running != null) {
       running.stopWaiting();
     }

@@ -34,6 +34,9 @@ abstract class Handler<Q extends ApiMessage> {
 
   abstract CompletableFuture<? extends ApiMessage> answer(Q body, Request request);
 
+  /** What waits only because the client asked it to should complete now. */
+  void stopWaiting() {}
+
   /** The connection has closed. */
   void close() {}
 

@@ -72,6 +72,11 @@ public final class KafkaApis {
     }
 
     @Override
+    public void stopWaiting() {
+      handlers.values().forEach(Handler::stopWaiting);
+    }
+
+    @Override
     public void close() {
       handlers.values().forEach(Handler::close);
     }

@@ -46,8 +46,7 @@ public final class Connection extends ChannelInboundHandlerAdapter {
     this.checks =
         channel
             .eventLoop()
-            .scheduleWithFixedDelay(
-                () -> watchdog.check().ifPresent(this::closeBecause), period, period, MILLISECONDS);
+            .scheduleWithFixedDelay(() -> check(watchdog), period, period, MILLISECONDS);
   }
 
   /** Serves a channel that has just been accepted. Call it on the channel's event loop. */
@@ -68,12 +67,20 @@ public final class Connection extends ChannelInboundHandlerAdapter {
   public void handlerRemoved(ChannelHandlerContext context) {
     checks.cancel(false);
     frames.close();
+    service.stopWaiting();
     service.close();
   }
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
     fail(cause);
+  }
+
+  private void check(Watchdog watchdog) {
+    watchdog.check().ifPresent(this::closeBecause);
+    if (replies.worksWithContendedMemory()) {
+      service.stopWaiting();
+    }
   }
 
   private void resume() {

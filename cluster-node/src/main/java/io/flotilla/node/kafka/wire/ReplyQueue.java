@@ -113,6 +113,11 @@ final class ReplyQueue {
     return !running.isEmpty();
   }
 
+  /** Whether the oldest running request holds memory that another connection awaits. */
+  boolean worksWithContendedMemory() {
+    return isWorking() && running.element().claim().isContended();
+  }
+
   /** How many requests have finished so far. */
   long finished() {
     return finished;

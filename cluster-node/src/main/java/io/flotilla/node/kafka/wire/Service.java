@@ -14,6 +14,9 @@ public interface Service {
    */
   CompletableFuture<? extends ApiMessage> serve(Request request);
 
-  /** The connection has closed: what only waits on the client's behalf should complete now. */
+  /** What waits only because the client asked it to should complete now. */
+  void stopWaiting();
+
+  /** The connection has closed. */
   void close();
 }

@@ -105,6 +105,9 @@ final class ScriptedServer implements AutoCloseable {
     }
 
     @Override
+    public void stopWaiting() {}
+
+    @Override
     public void close() {}
   }
 }
