@@ -1,0 +1,60 @@
+package io.flotilla.log.producer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.flotilla.log.entry.BatchHeader;
+import io.flotilla.log.entry.TestBatches;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class SequenceCheckTest {
+  private final Producers producers = new Producers(Duration.ofMillis(1000));
+  private final SequenceCheck check = new SequenceCheck(producers);
+
+  private static BatchHeader batch(long producerId, int sequence, int records, long offset) {
+    return BatchHeader.at(TestBatches.idempotent(producerId, 0, sequence, records), 0)
+        .withBaseOffset(offset);
+  }
+
+  @Test
+  void theLastFiveBatchesAreRemembered() {
+    for (int i = 0; i < 6; i++) {
+      assertThat(check.accept(batch(7, i, 1, 100 + i))).isEmpty();
+    }
+    assertThat(check.accept(batch(7, 1, 1, 999))).hasValue(101);
+    assertThatThrownBy(() -> check.accept(batch(7, 0, 1, 999)))
+        .hasMessage("Producer 7 sent sequence number 0 where 6 comes next.");
+  }
+
+  @Test
+  void sequenceNumbersWrapToZero() {
+    producers.committed(batch(7, Integer.MAX_VALUE - 1, 4, 0), 0);
+    assertThat(check.accept(batch(7, 2, 1, 4))).isEmpty();
+  }
+
+  @Test
+  void aProducerWithoutTimestampsExpiresByTheNodesClockAndThenGoesOn() {
+    producers.committed(batch(7, 0, 3, 0), 5000);
+    producers.expire(6000);
+    assertThat(check.accept(batch(7, 0, 3, 3))).hasValue(0);
+
+    producers.expire(6001);
+    assertThat(producers.stateOf(7)).isNull();
+    assertThat(check.accept(batch(7, 3, 1, 3))).isEmpty();
+    assertThat(check.accept(batch(7, 3, 1, 4))).as("its retry is still spotted").hasValue(3);
+  }
+
+  @Test
+  void pastTheLimitTheLongestIdleProducerIsForgotten() {
+    for (long id = 0; id < Producers.MAX_PRODUCERS; id++) {
+      producers.committed(batch(id, 0, 1, id), 0);
+    }
+    producers.committed(batch(0, 1, 1, 20_000), 0);
+    producers.committed(batch(50_000, 0, 1, 20_001), 0);
+    producers.expire(0);
+    assertThat(producers.stateOf(0)).isNotNull();
+    assertThat(producers.stateOf(1)).isNull();
+    assertThat(producers.stateOf(2)).isNotNull();
+  }
+}
