@@ -1,6 +1,7 @@
 package io.flotilla.testkit.kafka;
 
 import static io.flotilla.testkit.kafka.Fleet.assertError;
+import static io.flotilla.testkit.kafka.Fleet.eventually;
 import static io.flotilla.testkit.kafka.TestTopic.ACKS_ALL;
 import static io.flotilla.testkit.kafka.TestTopic.ONE_MIB;
 import static io.flotilla.testkit.kafka.TestTopic.batchOf;
@@ -104,11 +105,12 @@ class FetchTest {
     TestTopic busy = FLEET.topic();
     busy.append(producer, batchOf("wanted"));
     FetchRequestData hoard =
-        quiet.fetchRequest(0, ONE_MIB, new int[90_000]).setMaxWaitMs(LONG_WAIT_MILLIS);
-    FLEET.connect(1).send(hoard);
-    FLEET.connect(1).send(hoard).assertNoReplyFor(A_WHILE);
+        quiet.fetchRequest(0, ONE_MIB, new int[70_000]).setMaxWaitMs(LONG_WAIT_MILLIS);
+    List<RawClient> hoarders = List.of(FLEET.connect(1).send(hoard), FLEET.connect(1).send(hoard));
+    hoarders.forEach(hoarder -> hoarder.assertNoReplyFor(A_WHILE));
 
     assertThat(valuesIn(busy.fetch(consumer, 0))).containsExactly("wanted");
+    eventually().until(() -> hoarders.stream().anyMatch(RawClient::hasReply));
   }
 
   @Test

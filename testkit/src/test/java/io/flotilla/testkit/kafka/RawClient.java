@@ -106,8 +106,16 @@ final class RawClient implements AutoCloseable {
     }
   }
 
+  boolean hasReply() {
+    try {
+      return in.available() > 0;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   void assertNoReplyFor(Duration time) {
-    await().during(time).until(() -> in.available() == 0);
+    await().during(time).until(() -> !hasReply());
   }
 
   /**

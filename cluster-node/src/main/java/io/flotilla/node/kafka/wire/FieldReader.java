@@ -81,13 +81,13 @@ final class FieldReader extends ByteBufferAccessor {
 
   private void countField() {
     if (++fields > maxFields) {
-      throw new BadRequestException("it has more than " + maxFields + " fields");
+      throw new BadRequestException("its request has more than " + maxFields + " fields");
     }
   }
 
   private void countName() {
     if (++names > MAX_NAMES) {
-      throw new BadRequestException("it has more than " + MAX_NAMES + " names and ids");
+      throw new BadRequestException("its request has more than " + MAX_NAMES + " names and ids");
     }
   }
 }

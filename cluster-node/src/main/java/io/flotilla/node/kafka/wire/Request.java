@@ -45,6 +45,8 @@ public final class Request {
       try {
         new RequestHeaderData().read(fields, api.requestHeaderVersion(version));
         body.read(fields, version);
+      } catch (BadRequestException e) {
+        throw e;
       } catch (RuntimeException e) {
         // Kafka's decoders throw plain runtime exceptions at whatever they cannot read.
         throw new BadRequestException("its " + api.name + " request is malformed: " + e, e);

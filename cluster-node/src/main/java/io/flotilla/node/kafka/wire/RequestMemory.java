@@ -17,7 +17,7 @@ public final class RequestMemory {
   private final Budget others = new Budget(16 * MIB);
   private final int maxFrameBytes;
 
-  /** Large produces get half as much again as the others, so that small ones never queue behind. */
+  /** Large produces get a second budget of half the size, so that none holds up a small one. */
   public RequestMemory(int maxFrameBytes, long produceBytes) {
     this.produces = new Budget(produceBytes);
     this.largeProduces = new Budget(produceBytes / 2);

@@ -15,10 +15,13 @@ import java.nio.channels.WritableByteChannel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.message.FetchRequestData;
+import org.apache.kafka.common.message.FetchRequestData.FetchPartition;
+import org.apache.kafka.common.message.FetchRequestData.FetchTopic;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.FetchResponseData.FetchableTopicResponse;
 import org.apache.kafka.common.message.FetchResponseData.PartitionData;
@@ -169,6 +172,22 @@ class ConnectionTest {
   }
 
   @Test
+  void clientThatLeavesItsReplyUnreadIsClosedOnceAnotherNeedsItsMemory() throws Exception {
+    FetchTopic wide =
+        new FetchTopic().setPartitions(Collections.nCopies(70_000, new FetchPartition()));
+    List<ZeroSlice> unread = List.of(new ZeroSlice(1 << 30), new ZeroSlice(1 << 30));
+    for (ZeroSlice slice : unread) {
+      send(frame(1, new FetchRequestData().setTopics(List.of(wide))));
+      server.next().reply().complete(fetchReply(List.of(slice)));
+    }
+
+    send(frame(1, new FetchRequestData()));
+
+    assertThat(server.next().api()).isEqualTo(ApiKeys.FETCH);
+    assertThat(unread).anyMatch(slice -> slice.closed);
+  }
+
+  @Test
   void slicesAreClosedWhenTheirClientLeftBeforeTheReply() throws Exception {
     Socket client = send(frame(1, new FetchRequestData()));
     Started fetch = server.next();
@@ -195,7 +214,7 @@ class ConnectionTest {
   }
 
   private static ScriptedServer start(int produceBudget, Duration maxIdle) {
-    return new ScriptedServer(new RequestMemory(1 << 20, produceBudget), maxIdle);
+    return new ScriptedServer(new RequestMemory(8 << 20, produceBudget), maxIdle);
   }
 
   private void restart(int produceBudget, Duration maxIdle) {
