@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * into line with Raft's.
  */
 final class Replica implements Consensus.Driver {
+  /** What it takes to answer an append, whose entries may be released by then. */
+  private record Receipt(Peer from, long id, int payloadBytes) {}
+
   private final Context context;
   private final StoredLog log;
   private final Consensus consensus;
@@ -76,12 +79,13 @@ final class Replica implements Consensus.Driver {
   }
 
   void onAppend(Peer from, Message.Append append) {
+    Receipt receipt = new Receipt(from, append.id(), append.payloadBytes());
     boolean hasRecords =
         append.entries().stream().anyMatch(entry -> entry.kind() == Entry.Kind.RECORDS);
     if (hasRecords
         && append.term() >= consensus.term()
         && !context.storage().hasRoomToFollow(log)) {
-      answer(from, append, Message.Outcome.FULL, consensus.commitIndex());
+      answer(receipt, Message.Outcome.FULL, consensus.commitIndex());
       return;
     }
     Message.Outcome outcome = consensus.append(from.member(), append);
@@ -91,7 +95,7 @@ final class Replica implements Consensus.Driver {
     }
     if (outcome != Message.Outcome.MATCHED) {
       // What is committed here is in every later leader's log, so it is a safe place to go on from.
-      answer(from, append, outcome, consensus.commitIndex());
+      answer(receipt, outcome, consensus.commitIndex());
     } else if (append.entries().isEmpty()) {
       answer(
           from,
@@ -101,17 +105,19 @@ final class Replica implements Consensus.Driver {
     } else {
       // A repeated entry waits too, since its first copy may not be synced yet.
       long lastIndex = append.lastIndex();
-      context.storage().afterSync(() -> answer(from, append, outcome, lastIndex));
+      context.storage().afterSync(() -> answer(receipt, outcome, lastIndex));
     }
   }
 
-  private void answer(Peer to, Message.Append append, Message.Outcome outcome, long syncedIndex) {
-    to.session()
+  private void answer(Receipt receipt, Message.Outcome outcome, long syncedIndex) {
+    receipt
+        .from
+        .session()
         .send(
             new Message.Appended(
                 log.id(),
-                append.id(),
-                append.payloadBytes(),
+                receipt.id,
+                receipt.payloadBytes,
                 outcome,
                 consensus.term(),
                 syncedIndex,
