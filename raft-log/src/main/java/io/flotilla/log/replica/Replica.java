@@ -98,10 +98,7 @@ final class Replica implements Consensus.Driver {
       answer(receipt, outcome, consensus.commitIndex());
     } else if (append.entries().isEmpty()) {
       answer(
-          from,
-          append,
-          outcome,
-          Math.min(append.previousIndex(), context.storage().syncedIndex(log)));
+          receipt, outcome, Math.min(append.previousIndex(), context.storage().syncedIndex(log)));
     } else {
       // A repeated entry waits too, since its first copy may not be synced yet.
       long lastIndex = append.lastIndex();
