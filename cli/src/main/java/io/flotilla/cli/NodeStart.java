@@ -1,8 +1,10 @@
 package io.flotilla.cli;
 
+import io.flotilla.log.disk.Disk;
 import io.flotilla.node.launch.NodeRunner;
 import io.flotilla.node.settings.SettingsSources;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,10 @@ final class NodeStart implements Runnable {
   @Override
   public void run() {
     Map<String, String> file = config == null ? Map.of() : SettingsSources.read(config);
-    NodeRunner.run(SettingsSources.combine(file, System.getenv(), overrides), () -> {});
+    NodeRunner.run(
+        SettingsSources.combine(file, System.getenv(), overrides),
+        Disk.local(),
+        InstantSource.system(),
+        () -> {});
   }
 }

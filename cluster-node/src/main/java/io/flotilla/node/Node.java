@@ -8,6 +8,7 @@ import io.flotilla.node.cluster.core.Core;
 import io.flotilla.node.kafka.KafkaServer;
 import io.flotilla.node.settings.Settings;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -49,11 +50,11 @@ public final class Node implements AutoCloseable {
    *
    * @throws StartException if the directory or a port cannot be used; nothing stays open
    */
-  public static Node start(Settings settings, Disk disk) {
+  public static Node start(Settings settings, Disk disk, InstantSource clock) {
     CompletableFuture<Throwable> firstFault = new CompletableFuture<>();
     HostEvents events = new HostEvents(firstFault::complete);
-    LogHost host = LogHost.open(settings.hostConfig(), disk, events);
-    Core core = new Core(settings, host, firstFault::complete);
+    LogHost host = LogHost.open(settings.hostConfig(), disk, clock, events);
+    Core core = new Core(settings, host, clock, firstFault::complete);
     KafkaServer kafka;
     try {
       kafka = KafkaServer.bind(settings, core.cluster(), host);

@@ -10,6 +10,7 @@ import io.flotilla.node.settings.Peers;
 import io.flotilla.node.settings.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -104,7 +105,9 @@ public final class EmbeddedCluster implements AutoCloseable {
 
   /** Starts a node, and does not wait for it to serve. */
   public Node launch(int id) {
-    Node node = Node.start(settings(id), present(disks.get(id), id, "in the cluster"));
+    Node node =
+        Node.start(
+            settings(id), present(disks.get(id), id, "in the cluster"), InstantSource.system());
     running.put(id, node);
     return node;
   }

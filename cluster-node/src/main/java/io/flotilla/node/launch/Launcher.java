@@ -22,8 +22,9 @@ import java.util.Map;
  *
  * @param environment the whole environment of each node
  * @param detached whether the nodes leave this terminal, and so outlive its Ctrl-C and hang-up
+ * @param main the main class: {@link NodeMain}, or one that ends in {@link NodeMain#run}
  */
-public record Launcher(Map<String, String> environment, boolean detached) {
+public record Launcher(Map<String, String> environment, boolean detached, Class<?> main) {
   /** The first argument of every node's JVM, by which its process can be recognized. */
   static final String MARK = "-Dflotilla.node";
 
@@ -32,6 +33,10 @@ public record Launcher(Map<String, String> environment, boolean detached) {
 
   public Launcher {
     environment = Map.copyOf(environment);
+  }
+
+  public Launcher(Map<String, String> environment, boolean detached) {
+    this(environment, detached, NodeMain.class);
   }
 
   /**
@@ -85,7 +90,7 @@ public record Launcher(Map<String, String> environment, boolean detached) {
     Arrays.stream(environment.getOrDefault(SettingsSources.JAVA_OPTS_VARIABLE, "").split("\\s+"))
         .filter(option -> !option.isEmpty())
         .forEach(command::add);
-    command.add(NodeMain.class.getName());
+    command.add(main.getName());
     command.add(node.folder().toString());
     return command;
   }

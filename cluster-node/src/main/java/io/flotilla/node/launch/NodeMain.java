@@ -1,10 +1,12 @@
 package io.flotilla.node.launch;
 
 import io.flotilla.log.StartException;
+import io.flotilla.log.disk.Disk;
 import io.flotilla.node.settings.Settings;
 import io.flotilla.node.settings.SettingsException;
 import io.flotilla.node.settings.SettingsSources;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.Map;
 
 /** The main of a process that a {@link Launcher} starts. Its one argument is the node's folder. */
@@ -12,13 +14,17 @@ public final class NodeMain {
   private NodeMain() {}
 
   public static void main(String[] args) {
-    NodeProcess self = new NodeProcess(Path.of(args[0]));
+    run(new NodeProcess(Path.of(args[0])), Disk.local(), InstantSource.system());
+  }
+
+  /** Gives this process over to the node. Another main may call it with its own disk and clock. */
+  public static void run(NodeProcess self, Disk disk, InstantSource clock) {
     try {
       PidFile.Claim claim = self.pidFile().claim();
       Settings settings =
           SettingsSources.combine(
               SettingsSources.read(self.settingsFile()), System.getenv(), Map.of());
-      NodeRunner.run(settings, claim::markServing);
+      NodeRunner.run(settings, disk, clock, claim::markServing);
     } catch (SettingsException | StartException | LaunchException e) {
       System.err.println(NodeRunner.ERROR_PREFIX + e.getMessage());
       System.exit(1);

@@ -8,6 +8,7 @@ import io.flotilla.node.Node;
 import io.flotilla.node.settings.Listener;
 import io.flotilla.node.settings.Settings;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -32,9 +33,9 @@ public final class NodeRunner {
    *
    * @throws StartException if the node cannot start, or cannot join its cluster
    */
-  public static void run(Settings settings, Runnable whenServing) {
+  public static void run(Settings settings, Disk disk, InstantSource clock, Runnable whenServing) {
     settings.notices().forEach(LOG::warn);
-    Node node = Node.start(settings, Disk.local());
+    Node node = Node.start(settings, disk, clock);
     Thread onSignal = new Thread(() -> closeAndExit(node), "flotilla-stop");
     Runtime.getRuntime().addShutdownHook(onSignal);
     LOG.info(

@@ -10,6 +10,7 @@ import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.disk.Disk;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -24,10 +25,11 @@ public interface LogHost extends AutoCloseable {
    * Locks and recovers the data directory, reopens its replicas, and starts to look for the peers.
    * The listener may be called before this returns.
    *
+   * @param clock the wall clock, which only dates things: no timeout depends on it
    * @throws StartException if the directory or the port cannot be used
    */
-  static LogHost open(HostConfig config, Disk disk, HostListener listener) {
-    return RunningHost.open(config, disk, listener);
+  static LogHost open(HostConfig config, Disk disk, InstantSource clock, HostListener listener) {
+    return RunningHost.open(config, disk, clock, listener);
   }
 
   Member self();

@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -79,7 +80,8 @@ final class RunningHost implements LogHost {
     readers.allowCoreThreadTimeOut(true);
   }
 
-  static RunningHost open(HostConfig config, Disk disk, HostListener listener) {
+  static RunningHost open(
+      HostConfig config, Disk disk, InstantSource clock, HostListener listener) {
     CompletableFuture<Throwable> fault = new CompletableFuture<>();
     AtomicBoolean storageFailed = new AtomicBoolean();
     HostLoop loop = new HostLoop(fault::complete);
@@ -91,6 +93,7 @@ final class RunningHost implements LogHost {
           Storage.open(
               config,
               disk,
+              clock,
               directory.isNew(),
               loop,
               cause -> {

@@ -17,6 +17,7 @@ import java.io.SyncFailedException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -79,10 +80,15 @@ public final class Storage {
    * synced.
    */
   public static Storage open(
-      HostConfig config, Disk disk, boolean isNew, Executor loop, Consumer<Throwable> onFailure)
+      HostConfig config,
+      Disk disk,
+      InstantSource clock,
+      boolean isNew,
+      Executor loop,
+      Consumer<Throwable> onFailure)
       throws IOException {
     Path root = config.directory();
-    StoredLogs logs = new StoredLogs(config, disk, root.resolve("logs"));
+    StoredLogs logs = new StoredLogs(config, disk, clock, root.resolve("logs"));
     disk.createDirectories(logs.directory());
     Checkpoints checkpoints = new Checkpoints(disk, root);
     JournalRecovery recovery =

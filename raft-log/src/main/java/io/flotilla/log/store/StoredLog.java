@@ -10,6 +10,7 @@ import io.flotilla.log.segment.SegmentLog;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -24,23 +25,32 @@ public final class StoredLog {
   private final List<Member> members;
   private final SegmentLog segments;
   private final Producers producers;
+  private final InstantSource clock;
   private final Epochs epochs = new Epochs();
   private final Tail tail = new Tail();
   private Change.Vote vote;
   private volatile long assignedOffset;
 
-  StoredLog(LogId id, List<Member> members, SegmentLog segments, Producers producers) {
+  StoredLog(
+      LogId id,
+      List<Member> members,
+      SegmentLog segments,
+      Producers producers,
+      InstantSource clock) {
     this.id = id;
     this.members = List.copyOf(members);
     this.segments = segments;
     this.producers = producers;
+    this.clock = clock;
     this.vote = new Change.Vote(id, 0, "");
   }
 
-  static StoredLog restore(Change.Snapshot snapshot, SegmentLog segments, Producers producers) {
+  static StoredLog restore(
+      Change.Snapshot snapshot, SegmentLog segments, Producers producers, InstantSource clock) {
     ByteBuf in = snapshot.state().duplicate();
     StoredLog log =
-        new StoredLog(snapshot.log(), Bytes.readList(in, Bytes::readMember), segments, producers);
+        new StoredLog(
+            snapshot.log(), Bytes.readList(in, Bytes::readMember), segments, producers, clock);
     segments.restore(in);
     log.epochs.restore(in);
     producers.restore(in);
@@ -50,7 +60,7 @@ public final class StoredLog {
 
   /** The committed state. Its bytes need no release. */
   Change.Snapshot snapshot() {
-    producers.expire(System.currentTimeMillis());
+    producers.expire(clock.millis());
     ByteBuf out = Unpooled.buffer();
     Bytes.writeList(out, members, Bytes::writeMember);
     segments.writeTo(out);
@@ -94,7 +104,7 @@ public final class StoredLog {
     if (commitIndex <= storedIndex()) {
       return;
     }
-    long nowMillis = System.currentTimeMillis();
+    long nowMillis = clock.millis();
     int stored = 0;
     try {
       for (; storedIndex() < commitIndex; stored++) {

@@ -11,6 +11,7 @@ import io.flotilla.log.producer.Producers;
 import io.flotilla.log.segment.SegmentLog;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,13 +21,15 @@ import java.util.Map;
 final class StoredLogs {
   private final HostConfig config;
   private final Disk disk;
+  private final InstantSource clock;
   private final Path directory;
   private final Map<LogId, StoredLog> logs = new LinkedHashMap<>();
   private long tailBytes;
 
-  StoredLogs(HostConfig config, Disk disk, Path directory) {
+  StoredLogs(HostConfig config, Disk disk, InstantSource clock, Path directory) {
     this.config = config;
     this.disk = disk;
+    this.clock = clock;
     this.directory = directory;
   }
 
@@ -45,14 +48,14 @@ final class StoredLogs {
 
   /** The change that creates a log. */
   Change.Snapshot creation(LogId id, List<Member> members) {
-    return new StoredLog(id, members, newSegments(id), newProducers()).snapshot();
+    return new StoredLog(id, members, newSegments(id), newProducers(), clock).snapshot();
   }
 
   /** The caller of a deletion sees to the log's segments. */
   void apply(Change change, long mark) throws IOException {
     LogId id = change.log();
     if (change instanceof Change.Snapshot snapshot) {
-      logs.put(id, StoredLog.restore(snapshot, newSegments(id), newProducers()));
+      logs.put(id, StoredLog.restore(snapshot, newSegments(id), newProducers(), clock));
       return;
     }
     StoredLog log = get(id);

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -58,7 +59,7 @@ class ConsensusTest implements Consensus.Driver {
   }
 
   private void open(boolean isNew) throws IOException {
-    storage = Storage.open(config, disk, isNew, loop::add, fault -> {});
+    storage = Storage.open(config, disk, InstantSource.system(), isNew, loop::add, fault -> {});
     log = isNew ? storage.create(new LogId(1), members) : storage.logs().iterator().next();
     follower =
         new RaftGroups(members.get(0), config.directory(), storage, loop::add).start(log, this);

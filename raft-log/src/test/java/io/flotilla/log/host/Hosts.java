@@ -20,6 +20,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -130,6 +131,7 @@ final class Hosts implements AutoCloseable {
         LogHost.open(
             config(id),
             disk(id),
+            InstantSource.system(),
             new HostListener() {
               @Override
               public void failed(Throwable cause) {

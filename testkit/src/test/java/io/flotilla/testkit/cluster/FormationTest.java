@@ -15,6 +15,7 @@ import io.flotilla.testkit.EmbeddedCluster;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.DescribeClusterResult;
@@ -100,7 +101,7 @@ class FormationTest {
                 "port", Integer.toString(port),
                 "advertised.listeners", "PLAINTEXT://localhost:" + port));
 
-    try (Node node = Node.start(renamed, Disk.local())) {
+    try (Node node = Node.start(renamed, Disk.local(), InstantSource.system())) {
       node.serving().join();
 
       assertThat(node.cluster().image().node(1).listeners())

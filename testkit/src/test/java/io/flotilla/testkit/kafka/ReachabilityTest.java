@@ -9,6 +9,7 @@ import io.flotilla.node.settings.Settings;
 import io.flotilla.testkit.EmbeddedCluster;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -137,7 +138,7 @@ class ReachabilityTest {
     keys.put("node.id", Integer.toString(id));
     keys.put("log.dirs", directory.resolve("node-" + id).toString());
     keys.put("journal.file.bytes", Integer.toString(1 << 20));
-    Node node = Node.start(Settings.of(keys), Disk.local());
+    Node node = Node.start(Settings.of(keys), Disk.local(), InstantSource.system());
     opened.push(node::halt);
     return node;
   }

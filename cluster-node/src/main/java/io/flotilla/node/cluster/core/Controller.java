@@ -14,6 +14,7 @@ import io.flotilla.node.cluster.decision.Reply;
 import io.flotilla.node.metadata.Entry;
 import io.flotilla.node.metadata.MetadataImage;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,6 +51,7 @@ final class Controller {
   private final LocalImage image;
   private final Decider decider;
   private final Supplier<Set<Integer>> liveNodes;
+  private final InstantSource clock;
   private final Queue<Waiting> waiting = new ArrayDeque<>();
   private boolean inRound;
   private boolean lastAppendInDoubt;
@@ -59,12 +61,14 @@ final class Controller {
       ReplicatedLog log,
       LocalImage image,
       Decider decider,
-      Supplier<Set<Integer>> liveNodes) {
+      Supplier<Set<Integer>> liveNodes,
+      InstantSource clock) {
     this.thread = thread;
     this.log = log;
     this.image = image;
     this.decider = decider;
     this.liveNodes = liveNodes;
+    this.clock = clock;
   }
 
   CompletableFuture<Reply> decide(Proposal proposal) {
@@ -136,7 +140,7 @@ final class Controller {
 
   private void append(List<byte[]> entries, long intendedOffset, List<Decided> round) {
     thread.after(
-        log.append(EntryCodec.batchOf(entries, System.currentTimeMillis()), ON_A_MAJORITY),
+        log.append(EntryCodec.batchOf(entries, clock.millis()), ON_A_MAJORITY),
         offset -> {
           lastAppendInDoubt = false;
           if (offset == intendedOffset) {

@@ -20,6 +20,7 @@ import io.flotilla.node.metadata.Registration;
 import io.flotilla.node.settings.Listener;
 import io.flotilla.node.settings.NodeSettings;
 import io.flotilla.node.settings.Settings;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class Core implements AutoCloseable {
   private final Settings settings;
   private final LogHost host;
+  private final InstantSource clock;
   private final CoreThread thread;
   private final Waits waits;
   private final LocalImage image;
@@ -49,9 +51,10 @@ public final class Core implements AutoCloseable {
   private @Nullable Controller controller;
 
   /** Nothing happens before {@link #start}. After a fault, the owner must close the core. */
-  public Core(Settings settings, LogHost host, Consumer<Throwable> onFault) {
+  public Core(Settings settings, LogHost host, InstantSource clock, Consumer<Throwable> onFault) {
     this.settings = settings;
     this.host = host;
+    this.clock = clock;
     thread = new CoreThread(settings.nodeId(), onFault);
     waits = new Waits(thread);
     image = new LocalImage(waits);
@@ -110,7 +113,7 @@ public final class Core implements AutoCloseable {
             identity.founders(),
             settings.get(NodeSettings.NUM_PARTITIONS),
             settings.defaultReplicationFactor(identity.founders().size()));
-    controller = new Controller(thread, log, image, decider, host::reachableNodes);
+    controller = new Controller(thread, log, image, decider, host::reachableNodes, clock);
     new Replayer(thread, log, this::advance).start();
     thread.after(
         registrar.register(settings.hostConfig().electionTimeout()), ready -> whenReady.run());

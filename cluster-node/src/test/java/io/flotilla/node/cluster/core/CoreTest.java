@@ -16,6 +16,7 @@ import io.flotilla.node.metadata.TopicSummary;
 import io.flotilla.node.settings.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -42,8 +43,10 @@ class CoreTest {
     Settings settings =
         Settings.of(Map.of("log.dirs", directory.toString(), "journal.file.bytes", "1048576"));
     CompletableFuture<Core> started = new CompletableFuture<>();
-    host = LogHost.open(settings.hostConfig(), Disk.local(), listenerFor(started));
-    core = new Core(settings, meddling.around(host), faults::add);
+    host =
+        LogHost.open(
+            settings.hostConfig(), Disk.local(), InstantSource.system(), listenerFor(started));
+    core = new Core(settings, meddling.around(host), InstantSource.system(), faults::add);
     cluster = core.cluster();
     started.complete(core);
     CompletableFuture<Void> ready = new CompletableFuture<>();
