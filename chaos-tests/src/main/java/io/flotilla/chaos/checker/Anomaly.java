@@ -1,0 +1,13 @@
+package io.flotilla.chaos.checker;
+
+import java.util.List;
+
+/**
+ * All the cases of one rule in a history.
+ *
+ * @param witnesses the earliest few cases
+ */
+public record Anomaly(Rule rule, long count, List<Witness> witnesses) {
+  /** One case: when it happened, and a sentence with the values and offsets that show it. */
+  public record Witness(long timeMicros, String text) {}
+}

@@ -1,0 +1,105 @@
+package io.flotilla.chaos.history;
+
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.List;
+
+/**
+ * One thing that happened in a run. The {@link Recorder} adds the time.
+ *
+ * <p>As in Jepsen, a <i>process</i> is one client, a <i>key</i> is a partition, and an operation is
+ * invoked and then ends as ok (it happened), fail (it certainly did not) or info (unknown).
+ */
+public sealed interface Event {
+  /**
+   * A process is about to send a value that no other send of the run uses. Many of its sends may be
+   * in flight, and those to one key must reach the log in this order. Values that count up, for the
+   * run or for each process, take the least memory to check.
+   */
+  record Send(int process, int key, long value) implements Event {}
+
+  /** The send of this value was acknowledged at an offset, or at acks=0 with {@link #NO_OFFSET}. */
+  record SendOk(long value, long offset) implements Event {
+    public static final long NO_OFFSET = -1;
+  }
+
+  /** The send of this value was refused, so that no attempt of it can ever be read. */
+  record SendFail(long value, String error) implements Event {}
+
+  /** The send of this value has an unknown outcome, as after any timeout. So has one with no end. */
+  record SendInfo(long value, String error) implements Event {}
+
+  /** A process now polls these keys. It may start anywhere in each, unless a seek follows. */
+  record Assign(int process, List<Integer> keys) implements Event {}
+
+  /** A process moved: its next poll of this key must start at this offset. */
+  record Seek(int process, int key, long offset) implements Event {}
+
+  /** A process is about to poll. It has one poll in flight at a time. */
+  record Poll(int process) implements Event {}
+
+  /** A poll returned these records, in this order. A gap in a key's offsets starts a new run. */
+  record PollOk(int process, List<Run> runs) implements Event {}
+
+  /** A poll returned an error and no records, and left the process where it was. */
+  record PollFail(int process, String error) implements Event {}
+
+  /**
+   * A fault begins. Faults may overlap, but writes must be acknowledged before the first and in each
+   * gap with no fault, so the steps of a compound fault belong under one id.
+   *
+   * @param id unique in the run
+   */
+  record FaultStart(int id, String fault, List<Integer> nodes) implements Event {}
+
+  /** Whether a fault was seen to take effect, and how. It may come before or after the stop. */
+  record FaultEffect(int id, boolean seen, String evidence) implements Event {}
+
+  /** A fault was undone. */
+  record FaultStop(int id) implements Event {}
+
+  /** A node's process ended when no fault asked it to. */
+  record NodeDied(int node, String evidence) implements Event {}
+
+  /** The last fault is undone and every node is started. The bound on recovery counts from here. */
+  record Healed() implements Event {}
+
+  /** After the healing, this key has just served a request. The first for each key counts. */
+  record Serving(int key) implements Event {}
+
+  /** After the healing, this key did not serve before the run gave up on it. */
+  record NeverServed(int key, String error) implements Event {}
+
+  /**
+   * A part of the final read, which starts at offset 0 of every key once all sends have ended. It is
+   * not recorded as polls too. A read that starts again may repeat records.
+   */
+  record FinalRecords(Run run) implements Event {}
+
+  /**
+   * The final read of a key has ended.
+   *
+   * @param complete whether it reached the end offset that the cluster gave
+   */
+  record FinalRead(int key, boolean complete) implements Event {}
+
+  /**
+   * What one replica holds, once the replicas have had time to catch up. All replicas of a key must
+   * be cut into spans by the same rule, such as every 1,000 offsets; then equal logs give equal
+   * lists. An empty replica has no spans.
+   */
+  record ReplicaLog(int node, int key, List<Span> spans) implements Event {}
+
+  /** The test itself went wrong or was interrupted, so the run cannot be valid. */
+  record Aborted(String reason) implements Event {}
+
+  /** Records of one key at consecutive offsets, the first of them at {@code offset}. */
+  record Run(int key, long offset, List<Long> values) {
+    /** A run over an array, which is not copied. */
+    public static Run of(int key, long offset, long... values) {
+      return new Run(key, offset, LongArrayList.wrap(values));
+    }
+  }
+
+  /** Any digest of the {@code count} records of a replica that start at {@code offset}. */
+  record Span(long offset, int count, long digest) {}
+}

@@ -1,0 +1,51 @@
+package io.flotilla.chaos.history;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/**
+ * What the writer and the reader of a history agree on. The first line is {@code
+ * {"format":1,"header":{...}}}, each event is {@code {"time":MICROS,"send-ok":{...}}} under its
+ * record's name, and the last line is {@code {"time":MICROS,"end":{}}}.
+ */
+final class JsonLines {
+  static final int VERSION = 1;
+  static final String FORMAT = "format";
+  static final String HEADER = "header";
+  static final String TIME = "time";
+  static final String END = "end";
+
+  static final JsonMapper MAPPER =
+      JsonMapper.builder()
+          .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
+          .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+          .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+          .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+          .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+          .defaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
+          .build();
+
+  private static final Map<Class<?>, String> NAMES =
+      Arrays.stream(Event.class.getPermittedSubclasses())
+          .collect(Collectors.toUnmodifiableMap(type -> type, JsonLines::kebabCase));
+
+  private JsonLines() {}
+
+  /** The name of a type of event in the file. */
+  static String nameOf(Class<?> type) {
+    return Objects.requireNonNull(NAMES.get(type));
+  }
+
+  private static String kebabCase(Class<?> type) {
+    return PropertyNamingStrategies.KebabCaseStrategy.INSTANCE.translate(type.getSimpleName());
+  }
+}
