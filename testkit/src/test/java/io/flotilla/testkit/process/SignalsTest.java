@@ -89,7 +89,9 @@ class SignalsTest {
     List<Integer> replicas = Topics.replicas(cluster, "frozen");
     int leader = replicas.get(0);
     int frozen = replicas.get(1);
-    try (var load = new NumberedLoad(cluster.address(leader), "frozen", 1)) {
+    // The client must not wait for the frozen node, and has to outlive the leader.
+    String bootstrap = cluster.address(leader) + "," + cluster.address(replicas.get(2));
+    try (var load = new NumberedLoad(bootstrap, "frozen", 1)) {
       load.awaitProgress();
       cluster.pause(frozen);
       try {
