@@ -147,7 +147,10 @@ final class Intake {
     }
   }
 
+  /** Batches are still packed only if the journal failed under them. */
   void refuseAll(LogException refusal) {
+    packed.forEach(accepted -> accepted.request.refuse(refusal));
+    packed.clear();
     while (!waiting.isEmpty()) {
       waiting.remove().refuse(refusal);
     }

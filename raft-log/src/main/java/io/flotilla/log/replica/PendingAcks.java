@@ -24,6 +24,7 @@ final class PendingAcks {
 
   private final Storage storage;
   private final Queue<Waiter> byIndex = new ArrayDeque<>();
+  private final Queue<Waiter> unwritten = new ArrayDeque<>();
   private long deadlinesCheckedNanos = System.nanoTime();
   private int lastInSyncCount;
 
@@ -32,23 +33,32 @@ final class PendingAcks {
   }
 
   boolean isEmpty() {
-    return byIndex.isEmpty();
+    return byIndex.isEmpty() && unwritten.isEmpty();
   }
 
   /** The request's batch is in the log, at or before an index. */
   void add(Request request, long index, long offset) {
-    CompletableFuture<Long> result = request.result();
+    Waiter waiter =
+        new Waiter(
+            index,
+            offset,
+            request.options().minInSyncReplicas(),
+            request.deadlineNanos(),
+            request.result());
     if (request.needsReplicas()) {
-      byIndex.add(
-          new Waiter(
-              index,
-              offset,
-              request.options().minInSyncReplicas(),
-              request.deadlineNanos(),
-              result));
+      byIndex.add(waiter);
     } else {
-      storage.afterWrite(() -> result.complete(offset));
+      if (unwritten.isEmpty()) {
+        storage.afterWrite(this::written);
+      }
+      unwritten.add(waiter);
     }
+  }
+
+  private void written() {
+    List<Waiter> answered = List.copyOf(unwritten);
+    unwritten.clear();
+    answered.forEach(waiter -> waiter.result.complete(waiter.offset));
   }
 
   /** Answers those that have their copies, and then those that no longer can. */
@@ -80,6 +90,8 @@ final class PendingAcks {
   }
 
   void failAll(LogException failure) {
+    byIndex.addAll(unwritten);
+    unwritten.clear();
     fail(waiter -> true, () -> failure);
   }
 

@@ -27,6 +27,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StorageFaultTest {
   private static final String SEGMENT = "logs/log-1/00000000000000000000.log";
@@ -85,6 +87,22 @@ class StorageFaultTest {
     assertRefused(hosts.leader().append(TestBatches.of(1), ALL), Reason.NOT_LEADER);
     await().until(() -> hosts.faults.containsKey(1));
     assertThat(hosts.faults.remove(1)).isInstanceOf(SyncFailedException.class);
+  }
+
+  /**
+   * A batch that is larger than a journal file makes the journal write while it is being packed.
+   */
+  @ParameterizedTest
+  @CsvSource({"ALL, 100", "ALL, 200000", "LEADER, 100", "LEADER, 200000"})
+  void aFailedJournalWriteLeavesNoAppendUnanswered(Acks acks, int size) throws IOException {
+    write(100, 100);
+    ReplicatedLog log = hosts.leader();
+    hosts.disk(1).losePower(new Random(1));
+
+    assertRefused(
+        log.append(TestBatches.sized(1, size), new AppendOptions(acks, 1, Hosts.TIMEOUT)),
+        Reason.NOT_LEADER);
+    await().until(() -> hosts.faults.remove(1) != null);
   }
 
   @Test
