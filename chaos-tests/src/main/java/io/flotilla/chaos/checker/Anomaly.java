@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * All the cases of one rule in a history.
  *
- * @param witnesses the earliest few cases
+ * @param witnesses a few early cases, from different seconds or different keys
  */
 public record Anomaly(Rule rule, long count, List<Witness> witnesses) {
   /** One case: when it happened, and a sentence with the values and offsets that show it. */

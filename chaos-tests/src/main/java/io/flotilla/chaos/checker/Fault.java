@@ -14,4 +14,9 @@ public record Fault(
     long startMicros,
     long stopMicros,
     boolean seen,
-    String evidence) {}
+    String evidence) {
+  /** Such as "kill on nodes 1, 3". */
+  public String label() {
+    return nodes.isEmpty() ? name : name + " on " + Phrases.list("node", nodes);
+  }
+}

@@ -25,7 +25,9 @@ public sealed interface Event {
   /** The send of this value was refused, so that no attempt of it can ever be read. */
   record SendFail(long value, String error) implements Event {}
 
-  /** The send of this value has an unknown outcome, as after any timeout. So has one with no end. */
+  /**
+   * The send of this value has an unknown outcome, as after any timeout. So has one with no end.
+   */
   record SendInfo(long value, String error) implements Event {}
 
   /** A process now polls these keys. It may start anywhere in each, unless a seek follows. */
@@ -44,8 +46,8 @@ public sealed interface Event {
   record PollFail(int process, String error) implements Event {}
 
   /**
-   * A fault begins. Faults may overlap, but writes must be acknowledged before the first and in each
-   * gap with no fault, so the steps of a compound fault belong under one id.
+   * A fault begins. Faults may overlap, but writes must be acknowledged before the first and in
+   * each gap with no fault, so the steps of a compound fault belong under one id.
    *
    * @param id unique in the run
    */
@@ -70,8 +72,8 @@ public sealed interface Event {
   record NeverServed(int key, String error) implements Event {}
 
   /**
-   * A part of the final read, which starts at offset 0 of every key once all sends have ended. It is
-   * not recorded as polls too. A read that starts again may repeat records.
+   * A part of the final read, which starts at offset 0 of every key once all sends have ended. It
+   * is not recorded as polls too. A read that starts again may repeat records.
    */
   record FinalRecords(Run run) implements Event {}
 
@@ -94,6 +96,11 @@ public sealed interface Event {
 
   /** Records of one key at consecutive offsets, the first of them at {@code offset}. */
   record Run(int key, long offset, List<Long> values) {
+    /** The offset after the last record. */
+    public long end() {
+      return offset + values.size();
+    }
+
     /** A run over an array, which is not copied. */
     public static Run of(int key, long offset, long... values) {
       return new Run(key, offset, LongArrayList.wrap(values));

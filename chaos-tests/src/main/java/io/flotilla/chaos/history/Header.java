@@ -8,10 +8,15 @@ package io.flotilla.chaos.history;
  */
 public record Header(
     String suite, long seed, Acks acks, int nodes, int partitions, long recoveryBoundMillis) {
+  private static final int MAX_PARTITIONS = 100_000;
+
   public Header {
     if (nodes < 1 || partitions < 1 || recoveryBoundMillis < 1) {
       throw new IllegalArgumentException(
           "nodes, partitions and recoveryBoundMillis must be positive");
+    }
+    if (partitions > MAX_PARTITIONS) {
+      throw new IllegalArgumentException("partitions must be at most " + MAX_PARTITIONS);
     }
   }
 }

@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import java.util.Arrays;
 import java.util.Map;
-import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What the writer and the reader of a history agree on. The first line is {@code
@@ -19,9 +19,13 @@ import java.util.stream.Collectors;
 final class JsonLines {
   static final int VERSION = 1;
   static final String FORMAT = "format";
-  static final String HEADER = "header";
   static final String TIME = "time";
-  static final String END = "end";
+
+  /** A year. It keeps arithmetic on times, in nanoseconds too, far from overflow. */
+  static final long MAX_MICROS = TimeUnit.DAYS.toMicros(365);
+
+  /** The body of the last line. */
+  record End() {}
 
   static final JsonMapper MAPPER =
       JsonMapper.builder()
@@ -34,16 +38,13 @@ final class JsonLines {
           .defaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
           .build();
 
-  private static final Map<Class<?>, String> NAMES =
-      Arrays.stream(Event.class.getPermittedSubclasses())
+  /** The name in the file of each type that can be the body of a line. */
+  static final Map<Class<?>, String> NAMES =
+      Stream.concat(
+              Stream.of(Header.class, End.class), Stream.of(Event.class.getPermittedSubclasses()))
           .collect(Collectors.toUnmodifiableMap(type -> type, JsonLines::kebabCase));
 
   private JsonLines() {}
-
-  /** The name of a type of event in the file. */
-  static String nameOf(Class<?> type) {
-    return Objects.requireNonNull(NAMES.get(type));
-  }
 
   private static String kebabCase(Class<?> type) {
     return PropertyNamingStrategies.KebabCaseStrategy.INSTANCE.translate(type.getSimpleName());

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
@@ -35,7 +34,7 @@ public final class Recorder implements Closeable {
     JsonGenerator json = JsonLines.MAPPER.createGenerator(Files.newOutputStream(file));
     json.setRootValueSeparator(null);
     Recorder recorder = new Recorder(json, clockMicros);
-    recorder.writeLine(JsonLines.FORMAT, JsonLines.VERSION, JsonLines.HEADER, header);
+    recorder.writeLine(JsonLines.FORMAT, JsonLines.VERSION, header);
     return recorder;
   }
 
@@ -50,7 +49,7 @@ public final class Recorder implements Closeable {
       return;
     }
     try {
-      writeLine(JsonLines.TIME, clockMicros.getAsLong(), JsonLines.nameOf(event.getClass()), event);
+      writeLine(JsonLines.TIME, clockMicros.getAsLong(), event);
     } catch (IOException e) {
       throw new UncheckedIOException("The history cannot be written: " + e.getMessage(), e);
     }
@@ -63,15 +62,14 @@ public final class Recorder implements Closeable {
       return;
     }
     try (json) {
-      writeLine(JsonLines.TIME, clockMicros.getAsLong(), JsonLines.END, Map.of());
+      writeLine(JsonLines.TIME, clockMicros.getAsLong(), new JsonLines.End());
     }
   }
 
-  private void writeLine(String numberName, long number, String bodyName, Object body)
-      throws IOException {
+  private void writeLine(String numberName, long number, Object body) throws IOException {
     json.writeStartObject();
     json.writeNumberField(numberName, number);
-    json.writePOJOField(bodyName, body);
+    json.writePOJOField(JsonLines.NAMES.get(body.getClass()), body);
     json.writeEndObject();
     json.writeRaw('\n');
   }

@@ -1,7 +1,10 @@
 package io.flotilla.chaos.report;
 
 import io.flotilla.chaos.checker.Verdict;
+import io.flotilla.chaos.history.EdnWriter;
+import io.flotilla.chaos.history.HistoryReader;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Writes the files that describe a run. */
@@ -15,6 +18,16 @@ public final class Report {
    * @return the HTML page
    */
   public static Path write(Path history, Verdict verdict, Path folder) throws IOException {
-    throw new UnsupportedOperationException();
+    Files.createDirectories(folder);
+    Timeline timeline = new Timeline(verdict.totals().duration());
+    try (HistoryReader reader = HistoryReader.open(history);
+        EdnWriter edn = new EdnWriter(folder.resolve("history.edn"))) {
+      reader.replay(
+          (timeMicros, event) -> {
+            timeline.on(timeMicros, event);
+            edn.on(timeMicros, event);
+          });
+    }
+    return Files.writeString(folder.resolve("report.html"), HtmlPage.render(verdict, timeline));
   }
 }
