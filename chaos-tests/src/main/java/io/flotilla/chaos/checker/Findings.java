@@ -20,6 +20,7 @@ final class Findings {
     final TreeMap<Incident, Anomaly.Witness> witnesses =
         new TreeMap<>(
             Comparator.comparingLong(Incident::second).thenComparingInt(Incident::subject));
+    final Map<Long, Long> firstMicrosBySecond = new TreeMap<>();
     long count;
   }
 
@@ -41,6 +42,7 @@ final class Findings {
     Cases found = cases.computeIfAbsent(rule, unused -> new Cases());
     found.count += count;
     Incident incident = new Incident(TimeUnit.MICROSECONDS.toSeconds(timeMicros), subject);
+    found.firstMicrosBySecond.merge(incident.second(), timeMicros, Math::min);
     boolean hasPlace =
         found.witnesses.size() < MAX_WITNESSES || found.witnesses.higherKey(incident) != null;
     if (hasPlace && !found.witnesses.containsKey(incident)) {
@@ -64,7 +66,8 @@ final class Findings {
               found.witnesses.values().stream()
                   .sorted(Comparator.comparingLong(Anomaly.Witness::timeMicros))
                   .toList();
-          anomalies.add(new Anomaly(rule, found.count, byTime));
+          List<Long> times = List.copyOf(found.firstMicrosBySecond.values());
+          anomalies.add(new Anomaly(rule, found.count, byTime, times));
         });
     return List.copyOf(anomalies);
   }

@@ -25,7 +25,7 @@ final class Sends {
   /** One process writing to one log, which is the unit of order. */
   record Writer(int process, ObservedLog log) {}
 
-  private static final State[] STATES = State.values();
+  private static final List<State> STATES = List.of(State.values());
 
   // The first column is packed: the sequence in its high half, then the writer, then the state.
   private static final int STATE_BITS = 2;
@@ -80,7 +80,7 @@ final class Sends {
   }
 
   State state(long value) {
-    return STATES[(int) rows.get(value, PACKED) & STATE_MASK];
+    return STATES.get((int) rows.get(value, PACKED) & STATE_MASK);
   }
 
   /** How many sends began before this one. */
@@ -132,7 +132,7 @@ final class Sends {
       throw new InconsistentEventException("no send of value " + value + " is in flight");
     }
     long tookMicros = timeMicros - timeMicros(value);
-    rows.set(value, PACKED, rows.get(value, PACKED) | outcome.ordinal());
+    rows.set(value, PACKED, rows.get(value, PACKED) | STATES.indexOf(outcome));
     rows.set(value, TIME, timeMicros);
     return tookMicros;
   }

@@ -5,7 +5,6 @@ import io.flotilla.chaos.checker.Fault;
 import io.flotilla.chaos.checker.Phrases;
 import io.flotilla.chaos.checker.Verdict;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
@@ -40,8 +39,8 @@ final class Chart {
   /** A fault, which is labelled with its nodes where they fit. */
   record Bar(double x, double width, String nodes, boolean seen, String description) {}
 
-  /** A witness. */
-  record Mark(double x, boolean fails, String description) {}
+  /** A moment with cases of an anomaly. */
+  record Mark(long x, boolean fails) {}
 
   record Tick(double at, String label) {}
 
@@ -49,7 +48,7 @@ final class Chart {
 
   record Line(String name, String style, int legendX, String path) {}
 
-  private record Series(String name, String style, double[] amounts) {}
+  private record Series(String name, String style, List<Double> amounts) {}
 
   private final Verdict verdict;
   private final Timeline timeline;
@@ -91,8 +90,9 @@ final class Chart {
     for (Anomaly anomaly : verdict.anomalies()) {
       boolean fails = verdict.breaksPromise(anomaly);
       List<Mark> marks =
-          anomaly.witnesses().stream()
-              .map(witness -> new Mark(x(witness.timeMicros()), fails, witness.text()))
+          anomaly.timesMicros().stream()
+              .map(at -> new Mark(Math.round(x(at)), fails))
+              .distinct()
               .toList();
       lanes.add(new Lane(anomaly.rule().title(), lanes.size() * LANE_HEIGHT, List.of(), marks));
     }
@@ -144,13 +144,13 @@ final class Chart {
   }
 
   /** The line breaks where a bucket has no amount. Each piece starts with a dot, to be visible. */
-  private String path(double[] amounts, Scale scale) {
+  private String path(List<Double> amounts, Scale scale) {
     StringBuilder path = new StringBuilder();
-    for (int bucket = 0; bucket < amounts.length; bucket++) {
-      if (!Double.isNaN(amounts[bucket])) {
+    for (int bucket = 0; bucket < amounts.size(); bucket++) {
+      if (!Double.isNaN(amounts.get(bucket))) {
         long middleMicros = bucket * timeline.bucketMicros() + timeline.bucketMicros() / 2;
-        String point = Math.min(RIGHT, x(middleMicros)) + " " + y(scale, amounts[bucket]);
-        boolean starts = bucket == 0 || Double.isNaN(amounts[bucket - 1]);
+        String point = Math.min(RIGHT, x(middleMicros)) + " " + y(scale, amounts.get(bucket));
+        boolean starts = bucket == 0 || Double.isNaN(amounts.get(bucket - 1));
         path.append(starts ? "M" + point + "h0" : "L" + point);
       }
     }
@@ -166,7 +166,7 @@ final class Chart {
   }
 
   private static DoubleStream known(Series series) {
-    return Arrays.stream(series.amounts()).filter(Double::isFinite);
+    return series.amounts().stream().mapToDouble(Double::doubleValue).filter(Double::isFinite);
   }
 
   private static String shorten(String name) {

@@ -73,34 +73,34 @@ final class Timeline implements HistoryReader.Listener {
     return healedMicros;
   }
 
-  double[] acknowledgedPerSecond() {
+  List<Double> acknowledgedPerSecond() {
     return perSecond(latencies.stream().mapToLong(Histogram::getTotalCount).toArray());
   }
 
-  double[] failedPerSecond() {
+  List<Double> failedPerSecond() {
     return perSecond(failed);
   }
 
-  double[] unknownPerSecond() {
+  List<Double> unknownPerSecond() {
     return perSecond(unknown);
   }
 
-  double[] polledPerSecond() {
+  List<Double> polledPerSecond() {
     return perSecond(polled);
   }
 
   /** A percentile of each bucket's acknowledged sends, or NaN where it has none. */
-  double[] latencyMicros(double percentile) {
+  List<Double> latencyMicros(double percentile) {
     return latencies.stream()
-        .mapToDouble(
+        .map(
             bucket ->
                 bucket.getTotalCount() == 0
                     ? Double.NaN
                     : (double) Math.max(1, bucket.getValueAtPercentile(percentile)))
-        .toArray();
+        .toList();
   }
 
-  private double[] perSecond(long[] counts) {
-    return Arrays.stream(counts).mapToDouble(count -> count * 1e6 / bucketMicros).toArray();
+  private List<Double> perSecond(long[] counts) {
+    return Arrays.stream(counts).mapToObj(count -> count * 1e6 / bucketMicros).toList();
   }
 }

@@ -140,6 +140,8 @@ class WriteRulesTest extends CheckerFixture {
     assertThat(verdict.anomalies().get(0).witnesses())
         .hasSize(Findings.MAX_WITNESSES)
         .allMatch(witness -> witness.timeMicros() <= verdict.faults().get(0).stopMicros());
+    assertThat(verdict.anomalies().get(0).timesMicros())
+        .anyMatch(time -> time > verdict.faults().get(2).startMicros());
   }
 
   @Test

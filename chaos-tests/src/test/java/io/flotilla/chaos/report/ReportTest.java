@@ -74,10 +74,10 @@ class ReportTest {
     timeline.on(150_000, new Event.SendInfo(2, "timed out"));
     timeline.on(250_000, new Event.PollOk(1, List.of(Event.Run.of(0, 0, 1, 2))));
 
-    assertThat(timeline.acknowledgedPerSecond()).containsExactly(10, 0, 0);
-    assertThat(timeline.unknownPerSecond()).containsExactly(0, 10, 0);
-    assertThat(timeline.polledPerSecond()).containsExactly(0, 0, 20);
-    assertThat(timeline.latencyMicros(99)).containsExactly(100, Double.NaN, Double.NaN);
+    assertThat(timeline.acknowledgedPerSecond()).containsExactly(10.0, 0.0, 0.0);
+    assertThat(timeline.unknownPerSecond()).containsExactly(0.0, 10.0, 0.0);
+    assertThat(timeline.polledPerSecond()).containsExactly(0.0, 0.0, 20.0);
+    assertThat(timeline.latencyMicros(99)).containsExactly(100.0, Double.NaN, Double.NaN);
   }
 
   private String page(Script script) throws IOException {
