@@ -1,6 +1,7 @@
 package io.flotilla.node.settings;
 
 import static io.flotilla.node.settings.NodeSettings.ADVERTISED_LISTENERS;
+import static io.flotilla.node.settings.NodeSettings.CLUSTER_PEERS;
 import static io.flotilla.node.settings.NodeSettings.CONTROLLER_LISTENER_NAMES;
 import static io.flotilla.node.settings.NodeSettings.LISTENERS;
 import static io.flotilla.node.settings.NodeSettings.LISTENER_PROTOCOLS;
@@ -10,6 +11,7 @@ import io.flotilla.node.settings.Setting.Kind;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Works out a node's listeners from the five settings that bear on them. */
 final class Listeners {
@@ -47,7 +50,7 @@ final class Listeners {
         new LinkedHashMap<>(
             given
                 .get(LISTENERS)
-                .orElse(Map.of(PLAINTEXT, new Address(Address.LOOPBACK, given.get(PORT)))));
+                .orElse(Map.of(PLAINTEXT, new Address(Address.LOOPBACK, PORT.read(null)))));
     Map<String, Address> advertised =
         new LinkedHashMap<>(given.get(ADVERTISED_LISTENERS).orElse(Map.of()));
     given.get(CONTROLLER_LISTENER_NAMES).forEach(bound::remove);
@@ -69,7 +72,10 @@ final class Listeners {
       throw new SettingsException("listeners has an address twice: give each its own port.");
     }
     if (given.has(PORT)) {
-      moveToPort(given.get(PORT), bound, advertised, notices);
+      moveToPort(given, bound, advertised, notices);
+    }
+    if (!given.has(LISTENERS)) {
+      warnIfOnlyOnLoopback(given, advertised.values(), notices);
     }
     List<Listener> listeners = new ArrayList<>();
     bound.forEach((name, address) -> listeners.add(listener(name, address, advertised)));
@@ -78,10 +84,11 @@ final class Listeners {
 
   /** Lets copies of one file differ only in {@code port}, even if the file has a listener. */
   private static void moveToPort(
-      int port,
+      Given given,
       Map<String, Address> bound,
       Map<String, Address> advertised,
       Consumer<String> notices) {
+    int port = given.get(PORT);
     if (bound.values().stream().anyMatch(address -> address.port() == port)) {
       return;
     }
@@ -90,10 +97,25 @@ final class Listeners {
           "port is %d, which none of the listeners has: remove port.".formatted(port));
     }
     int oldPort = bound.values().iterator().next().port();
+    boolean advertisesOldPort = advertised.values().stream().anyMatch(it -> it.port() == oldPort);
+    if (given.has(LISTENERS) || advertisesOldPort) {
+      Setting<?> key = given.has(LISTENERS) ? LISTENERS : ADVERTISED_LISTENERS;
+      notices.accept("port=%d replaces the port %d in %s.".formatted(port, oldPort, key));
+    }
     bound.replaceAll((name, address) -> address.withPort(port));
     advertised.replaceAll(
         (name, address) -> address.port() == oldPort ? address.withPort(port) : address);
-    notices.accept("port=%d replaces the port %d in listeners.".formatted(port, oldPort));
+  }
+
+  /** Kafka's default is every interface, so a file that was written for it may rely on that. */
+  private static void warnIfOnlyOnLoopback(
+      Given given, Collection<Address> advertised, Consumer<String> notices) {
+    Collection<Address> peers = given.get(CLUSTER_PEERS).orElse(Map.of()).values();
+    if (!Stream.concat(advertised.stream(), peers.stream()).allMatch(Address::isLoopback)) {
+      notices.accept(
+          "Only clients on this machine can connect: for others, add listeners=PLAINTEXT://:%d"
+              .formatted(given.get(PORT)));
+    }
   }
 
   private static void requirePlaintext(Setting<?> key, String name, Map<String, String> protocols) {

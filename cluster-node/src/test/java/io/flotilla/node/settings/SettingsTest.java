@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.flotilla.log.HostConfig;
 import io.flotilla.node.settings.SettingValue.Source;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsTest {
   @Test
@@ -90,6 +92,41 @@ class SettingsTest {
     assertThat(settings.listeners().get(0).advertisedAddress()).isEqualTo("node1:9094");
     assertThat(settings.notices())
         .containsExactly("port=9094 replaces the port 9092 in listeners.");
+  }
+
+  @Test
+  void copiesThatDifferOnlyInPortDoNotAllAdvertiseTheFirst() {
+    Settings settings = of("port=9094 advertised.listeners=PLAINTEXT://localhost:9092");
+
+    assertThat(settings.listeners().get(0).bindAddress().getPort()).isEqualTo(9094);
+    assertThat(settings.listeners().get(0).advertisedAddress()).isEqualTo("localhost:9094");
+    assertThat(settings.notices())
+        .containsExactly("port=9094 replaces the port 9092 in advertised.listeners.");
+    assertThat(of("port=9094").notices()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "advertised.listeners=PLAINTEXT://node1:9092",
+        "cluster.peers=1@node1,2@node2 peer.listener=:7000"
+      })
+  void aNodeThatIsMeantForOtherMachinesButListensOnLoopbackSaysSo(String keys) {
+    assertThat(of(keys).notices())
+        .singleElement()
+        .asString()
+        .endsWith("add listeners=PLAINTEXT://:9092");
+    assertThat(of(keys + " listeners=PLAINTEXT://127.0.0.1:9092").notices()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "0.0.0.0", "[::]"})
+  void aListenerOnEveryInterfaceAdvertisesTheMachinesName(String host) throws Exception {
+    Listener listener = of("listeners=PLAINTEXT://" + host + ":9092").listeners().get(0);
+
+    assertThat(listener.bindAddress().getAddress().isAnyLocalAddress()).isTrue();
+    assertThat(listener.advertisedHost())
+        .isEqualTo(InetAddress.getLocalHost().getCanonicalHostName());
   }
 
   @Test
