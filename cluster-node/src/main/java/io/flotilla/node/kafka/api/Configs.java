@@ -2,9 +2,6 @@ package io.flotilla.node.kafka.api;
 
 import io.flotilla.node.metadata.TopicNames;
 import io.flotilla.node.settings.SettingValue;
-import java.time.Duration;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.requests.DescribeConfigsResponse.ConfigSource;
@@ -12,9 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What the APIs that describe and alter settings have in common. */
 final class Configs {
-  /** These requests carry no timeout of their own. */
-  static final Duration ALTER_TIMEOUT = Duration.ofSeconds(15);
-
   private Configs() {}
 
   static byte sourceId(SettingValue.Source source) {
@@ -41,24 +35,6 @@ final class Configs {
 
   static Refusal noSuchResourceType() {
     return Refusal.invalidRequest("Only topics and brokers have settings in Flotilla.");
-  }
-
-  /** Refuses a change to anything but one topic, or one that names a setting twice. */
-  static void checkAlterable(
-      ConfigResource resource, Set<ConfigResource> repeated, Stream<String> keys) {
-    if (resource.type() == ConfigResource.Type.BROKER) {
-      throw Refusal.invalidRequest(
-          "A node's settings cannot be changed while it runs: edit its file and restart it.");
-    }
-    if (resource.type() != ConfigResource.Type.TOPIC) {
-      throw noSuchResourceType();
-    }
-    if (repeated.contains(resource)) {
-      throw Refusal.invalidRequest("The topic is listed twice.");
-    }
-    if (!Handler.repeated(keys).isEmpty()) {
-      throw Refusal.invalidRequest("A setting is listed twice.");
-    }
   }
 
   static String requireValue(String key, @Nullable String value) {

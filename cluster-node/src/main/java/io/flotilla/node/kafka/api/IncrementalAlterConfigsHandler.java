@@ -4,10 +4,8 @@ import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.kafka.wire.Request;
 import io.flotilla.node.metadata.SettingsChange;
 import io.flotilla.node.metadata.Topic;
-import io.flotilla.node.metadata.TopicSummary;
 import io.flotilla.node.settings.Setting;
 import io.flotilla.node.settings.TopicSettings;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,7 +17,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData;
 import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData.AlterConfigsResource;
 import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData.AlterableConfig;
@@ -41,22 +38,16 @@ final class IncrementalAlterConfigsHandler extends Handler<IncrementalAlterConfi
   @Override
   CompletableFuture<IncrementalAlterConfigsResponseData> answer(
       IncrementalAlterConfigsRequestData body, Request request) {
-    Set<ConfigResource> repeated = repeated(body.resources().stream().map(it -> keyOf(it)));
-    List<CompletableFuture<AlterConfigsResourceResponse>> results = new ArrayList<>();
-    for (AlterConfigsResource resource : body.resources()) {
-      results.add(
-          attempt(() -> alter(resource, repeated, body.validateOnly()))
-              .handle((altered, failure) -> result(resource, failure)));
-    }
-    return all(results).thenApply(new IncrementalAlterConfigsResponseData()::setResponses);
+    List<Alteration> alterations = body.resources().stream().map(it -> alterationOf(it)).toList();
+    return Alteration.applyAll(alterations, cluster, body.validateOnly())
+        .thenApply(outcomes -> outcomes.stream().map(it -> result(it)).toList())
+        .thenApply(new IncrementalAlterConfigsResponseData()::setResponses);
   }
 
-  private CompletableFuture<TopicSummary> alter(
-      AlterConfigsResource resource, Set<ConfigResource> repeated, boolean validateOnly) {
-    Configs.checkAlterable(
-        keyOf(resource), repeated, resource.configs().stream().map(AlterableConfig::name));
-    return cluster.alterSettings(
-        resource.resourceName(), changeOf(resource), validateOnly, Configs.ALTER_TIMEOUT);
+  private Alteration alterationOf(AlterConfigsResource resource) {
+    List<String> keys = resource.configs().stream().map(AlterableConfig::name).toList();
+    return new Alteration(
+        resource.resourceType(), resource.resourceName(), keys, () -> changeOf(resource));
   }
 
   private SettingsChange changeOf(AlterConfigsResource resource) {
@@ -106,17 +97,11 @@ final class IncrementalAlterConfigsHandler extends Handler<IncrementalAlterConfi
         .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
-  private static ConfigResource keyOf(AlterConfigsResource resource) {
-    return Configs.resource(resource.resourceType(), resource.resourceName());
-  }
-
-  private static AlterConfigsResourceResponse result(
-      AlterConfigsResource resource, @Nullable Throwable failure) {
-    Refusal refusal = failure == null ? null : Refusal.of(failure);
+  private static AlterConfigsResourceResponse result(Alteration.Outcome outcome) {
     return new AlterConfigsResourceResponse()
-        .setResourceType(resource.resourceType())
-        .setResourceName(resource.resourceName())
-        .setErrorCode(refusal == null ? Errors.NONE.code() : refusal.code())
-        .setErrorMessage(refusal == null ? null : refusal.getMessage());
+        .setResourceType(outcome.type())
+        .setResourceName(outcome.name())
+        .setErrorCode(outcome.errorCode())
+        .setErrorMessage(outcome.errorMessage());
   }
 }
