@@ -22,6 +22,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.record.internal.CompressionType;
+import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
@@ -118,6 +119,9 @@ class StockClientTest {
     }
 
     assertThat(topic.offsetAt(other, LATEST_TIMESTAMP).offset()).isEqualTo(3);
+    assertThat(((MemoryRecords) topic.fetch(other, 2).records()).firstBatch().baseSequence())
+        .as("this client hides a refusal by starting again from 0, but others give up")
+        .isEqualTo(1);
   }
 
   private static KafkaProducer<String, String> producer(Map<String, ?> settings) {

@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -19,7 +18,6 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.requests.FetchRequest;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -91,12 +89,7 @@ class OverloadTest {
   }
 
   private static Wire fetchWithoutReading(String address) throws IOException {
-    var fromStart =
-        new FetchRequest.PartitionData(Uuid.ZERO_UUID, 0, -1, FETCH_BYTES, Optional.empty());
-    FetchRequest fetch =
-        FetchRequest.Builder.forConsumer((short) 12, 0, 1, Map.of(FLOOD, fromStart))
-            .setMaxBytes(FETCH_BYTES)
-            .build();
+    FetchRequest fetch = Wire.fetch(List.of(FLOOD), 1, FETCH_BYTES, Duration.ZERO);
     Wire wire = new Wire(address);
     for (int i = 0; i < 20; i++) {
       wire.send(fetch);

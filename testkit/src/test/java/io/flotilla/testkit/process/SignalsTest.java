@@ -8,7 +8,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.message.MetadataResponseData.MetadataResponsePartition;
+import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.requests.RequestHeader;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -18,6 +21,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What SIGKILL, SIGTERM and SIGSTOP do to a cluster of real processes under load. */
 class SignalsTest {
+  /** More than the load ever writes. */
+  private static final int NEVER_BYTES = 50 << 20;
+
   private static ProcessCluster cluster;
 
   @BeforeAll
@@ -70,10 +76,17 @@ class SignalsTest {
   void terminatedLeaderHandsOverBeforeItExitsAndNoWriteFails() throws Exception {
     Topics.create(cluster, "handed-over", 1);
     List<Integer> replicas = Topics.replicas(cluster, "handed-over");
-    try (var load = new NumberedLoad(cluster.bootstrap(), "handed-over", 1)) {
+    try (var load = new NumberedLoad(cluster.bootstrap(), "handed-over", 1);
+        Wire consumer = new Wire(cluster.address(replicas.get(0)))) {
+      List<TopicPartition> partition = List.of(new TopicPartition("handed-over", 0));
+      RequestHeader fetch =
+          consumer.send(Wire.fetch(partition, NEVER_BYTES, NEVER_BYTES, Duration.ofMinutes(1)));
       load.awaitProgress();
       cluster.stop(replicas.get(0));
 
+      assertThat(consumer.receive(fetch).errorCounts())
+          .as("a node that merely exits closes this connection with no answer")
+          .containsKey(Errors.NOT_LEADER_OR_FOLLOWER);
       // No waiting: the successor must already lead.
       assertThat(replicas.subList(1, 3)).anyMatch(id -> seenBy(id, "handed-over").leaderId() == id);
       assertThat(cluster.log(replicas.get(0))).endsWith("Stopped.\n");
