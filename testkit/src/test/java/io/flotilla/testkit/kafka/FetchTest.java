@@ -1,7 +1,6 @@
 package io.flotilla.testkit.kafka;
 
 import static io.flotilla.testkit.kafka.Fleet.assertError;
-import static io.flotilla.testkit.kafka.Fleet.eventually;
 import static io.flotilla.testkit.kafka.TestTopic.ACKS_ALL;
 import static io.flotilla.testkit.kafka.TestTopic.ONE_MIB;
 import static io.flotilla.testkit.kafka.TestTopic.batchOf;
@@ -106,11 +105,13 @@ class FetchTest {
     busy.append(producer, batchOf("wanted"));
     FetchRequestData hoard =
         quiet.fetchRequest(0, ONE_MIB, new int[70_000]).setMaxWaitMs(LONG_WAIT_MILLIS);
-    List<RawClient> hoarders = List.of(FLEET.connect(1).send(hoard), FLEET.connect(1).send(hoard));
-    hoarders.forEach(hoarder -> hoarder.assertNoReplyFor(A_WHILE));
+    RawClient hoarder = FLEET.connect(1).send(hoard);
+    hoarder.assertNoReplyFor(A_WHILE);
 
-    assertThat(valuesIn(busy.fetch(consumer, 0))).containsExactly("wanted");
-    eventually().until(() -> hoarders.stream().anyMatch(RawClient::hasReply));
+    FetchRequestData asLarge = busy.fetchRequest(0, ONE_MIB, new int[70_000]);
+    assertThat(valuesIn(onlyResult(consumer.call(asLarge, FetchResponseData.class))))
+        .containsExactly("wanted");
+    assertError(onlyResult(hoarder.receive(FetchResponseData.class)).errorCode(), Errors.NONE);
   }
 
   @Test

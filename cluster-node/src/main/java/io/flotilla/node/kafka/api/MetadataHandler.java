@@ -7,7 +7,6 @@ import io.flotilla.log.Leadership;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.kafka.wire.Client;
 import io.flotilla.node.kafka.wire.Request;
-import io.flotilla.node.metadata.MetadataImage;
 import io.flotilla.node.metadata.NewTopic;
 import io.flotilla.node.metadata.Partition;
 import io.flotilla.node.metadata.Topic;
@@ -16,9 +15,12 @@ import io.flotilla.node.settings.NodeSettings;
 import io.flotilla.node.settings.Settings;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.message.MetadataRequestData;
 import org.apache.kafka.common.message.MetadataRequestData.MetadataRequestTopic;
@@ -55,60 +57,79 @@ final class MetadataHandler extends Handler<MetadataRequestData> {
   @Override
   CompletableFuture<MetadataResponseData> answer(MetadataRequestData body, Request request) {
     short version = request.version();
-    MetadataImage image = cluster.image();
-    Set<Integer> liveIds = brokers.liveIds();
     if (body.topics() == null || (version == 0 && body.topics().isEmpty())) {
+      Set<Integer> liveIds = brokers.liveIds();
+      Stream<Topic> topics = cluster.image().topics().stream();
       return completedFuture(
-          reply(body, image.topics().stream().map(it -> describe(it, liveIds, version)).toList()));
+          reply(body, topics.map(it -> describe(it, liveIds, version)).toList()));
     }
-    boolean mayCreate = createsTopics && body.allowAutoTopicCreation() && !brokers.isCutOff();
-    return all(body.topics().stream()
-            .distinct()
-            .map(wanted -> lookUp(wanted, mayCreate, liveIds, version))
-            .toList())
-        .thenApplyAsync(topics -> reply(body, topics), client.loop());
+    Map<String, CompletableFuture<Errors>> creations = createMissing(body);
+    // A description is large, so it is made only when it can be sent.
+    return creations.isEmpty()
+        ? completedFuture(lookUpAll(body, creations, version))
+        : all(List.copyOf(creations.values()))
+            .thenApplyAsync(done -> lookUpAll(body, creations, version), client.loop());
   }
 
-  private CompletableFuture<MetadataResponseTopic> lookUp(
-      MetadataRequestTopic wanted, boolean mayCreate, Set<Integer> liveIds, short version) {
-    boolean byId = !wanted.topicId().equals(Uuid.ZERO_UUID);
-    String name = Objects.requireNonNullElse(wanted.name(), "");
-    if (byId ? version < FIRST_VERSION_BY_ID : wanted.name() == null) {
-      return completedFuture(refused(name, Errors.INVALID_REQUEST).setTopicId(wanted.topicId()));
+  /** Waits briefly for each topic, which spares the client a warning and another round. */
+  private Map<String, CompletableFuture<Errors>> createMissing(MetadataRequestData body) {
+    if (!createsTopics || !body.allowAutoTopicCreation() || brokers.isCutOff()) {
+      return Map.of();
     }
-    Topic topic = TopicKey.of(byId, name, wanted.topicId()).find(cluster.image());
-    if (topic != null) {
-      return completedFuture(describe(topic, liveIds, version));
-    }
-    if (byId) {
-      return completedFuture(refused(null, Errors.UNKNOWN_TOPIC_ID).setTopicId(wanted.topicId()));
-    }
-    if (TopicNames.problemWith(name).isPresent()) {
-      return completedFuture(refused(name, Errors.INVALID_TOPIC_EXCEPTION));
-    }
-    return mayCreate && !isInternal(name)
-        ? create(name, version)
-        : completedFuture(refused(name, Errors.UNKNOWN_TOPIC_OR_PARTITION));
+    return body.topics().stream()
+        .filter(wanted -> !isById(wanted))
+        .flatMap(wanted -> Stream.ofNullable(wanted.name()))
+        .distinct()
+        .filter(name -> cluster.image().topic(name) == null)
+        .filter(name -> TopicNames.problemWith(name).isEmpty() && !isInternal(name))
+        .collect(Collectors.toMap(name -> name, this::create));
   }
 
-  /** Waits briefly for the topic, which spares the client a warning and another round. */
-  private CompletableFuture<MetadataResponseTopic> create(String name, short version) {
+  /** Completes with what to answer if the topic is still missing. */
+  private CompletableFuture<Errors> create(String name) {
     return cluster
         .createTopic(NewTopic.withDefaults(name), false, CREATION_WAIT)
-        .handleAsync(
+        .handle(
             (created, failure) -> {
-              Topic topic = cluster.image().topic(name);
-              if (topic != null) {
-                return describe(topic, brokers.liveIds(), version);
-              }
               Errors error = failure == null ? Errors.NONE : Refusal.of(failure).error();
               return switch (error) {
                 case NONE, REQUEST_TIMED_OUT, TOPIC_ALREADY_EXISTS ->
-                    refused(name, Errors.UNKNOWN_TOPIC_OR_PARTITION);
-                default -> refused(name, error);
+                    Errors.UNKNOWN_TOPIC_OR_PARTITION;
+                default -> error;
               };
-            },
-            client.loop());
+            });
+  }
+
+  private MetadataResponseData lookUpAll(
+      MetadataRequestData body, Map<String, CompletableFuture<Errors>> creations, short version) {
+    Set<Integer> liveIds = brokers.liveIds();
+    Stream<MetadataRequestTopic> wanted = body.topics().stream().distinct();
+    return reply(body, wanted.map(it -> lookUp(it, creations, liveIds, version)).toList());
+  }
+
+  private MetadataResponseTopic lookUp(
+      MetadataRequestTopic wanted,
+      Map<String, CompletableFuture<Errors>> creations,
+      Set<Integer> liveIds,
+      short version) {
+    boolean byId = isById(wanted);
+    String name = Objects.requireNonNullElse(wanted.name(), "");
+    if (byId ? version < FIRST_VERSION_BY_ID : wanted.name() == null) {
+      return refused(name, Errors.INVALID_REQUEST).setTopicId(wanted.topicId());
+    }
+    Topic topic = TopicKey.of(byId, name, wanted.topicId()).find(cluster.image());
+    if (topic != null) {
+      return describe(topic, liveIds, version);
+    }
+    if (byId) {
+      return refused(null, Errors.UNKNOWN_TOPIC_ID).setTopicId(wanted.topicId());
+    }
+    CompletableFuture<Errors> creation = creations.get(name);
+    return refused(name, creation == null ? Configs.missingTopic(name).error() : creation.join());
+  }
+
+  private static boolean isById(MetadataRequestTopic wanted) {
+    return !wanted.topicId().equals(Uuid.ZERO_UUID);
   }
 
   private MetadataResponseTopic describe(Topic topic, Set<Integer> liveIds, short version) {

@@ -1,7 +1,9 @@
 package io.flotilla.node.kafka.api;
 
 import io.flotilla.log.Leadership;
+import io.flotilla.log.Member;
 import io.flotilla.node.metadata.Partition;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.kafka.common.protocol.Errors;
@@ -23,13 +25,25 @@ record PartitionState(
     } else if (!brokers.hasListener(leadership.leader())) {
       error = Errors.LISTENER_NOT_FOUND;
     }
-    List<Integer> replicas = partition.replicaNodes();
+    // No streams: one reply may describe thousands of partitions, on the thread of the logs.
+    List<Integer> replicas = new ArrayList<>(partition.replicas().size());
+    List<Integer> inSync = new ArrayList<>(partition.replicas().size());
+    List<Integer> offline = new ArrayList<>(0);
+    for (Member replica : partition.replicas()) {
+      replicas.add(replica.nodeId());
+      if (leadership.inSync().contains(replica.nodeId())) {
+        inSync.add(replica.nodeId());
+      }
+      if (!liveIds.contains(replica.nodeId())) {
+        offline.add(replica.nodeId());
+      }
+    }
     return new PartitionState(
         error,
         error == Errors.NONE ? leadership.leader() : Leadership.NO_LEADER,
         leadership.epoch(),
         replicas,
-        replicas.stream().filter(leadership.inSync()::contains).toList(),
-        replicas.stream().filter(node -> !liveIds.contains(node)).toList());
+        inSync,
+        offline);
   }
 }

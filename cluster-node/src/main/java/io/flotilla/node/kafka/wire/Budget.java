@@ -100,6 +100,18 @@ final class Budget {
       }
     }
 
+    /** Returns some of the bytes, unless all are returned already. */
+    void shrink(long fewerBytes) {
+      List<Claim> next;
+      synchronized (Budget.this) {
+        if (granted) {
+          grow(-fewerBytes);
+        }
+        next = grantWaiting();
+      }
+      next.forEach(claim -> claim.whenGranted.run());
+    }
+
     /** Returns the bytes, or leaves the line. */
     void release() {
       List<Claim> next;

@@ -39,6 +39,7 @@ final class FrameReader {
   private @Nullable ByteBuf head;
   private @Nullable ByteBuf frame;
   private Budget.@Nullable Claim claim;
+  private long depositBytes;
   private int frameBytes;
   private long bytesRead;
   private long framesRead;
@@ -106,7 +107,8 @@ final class FrameReader {
       if (!sink.admits(api)) {
         return Step.WAITS;
       }
-      claim = memory.budgetFor(api, size).claim(capacity, whenGranted);
+      depositBytes = memory.depositFor(api, size);
+      claim = memory.budgetFor(api, size).claim(capacity + depositBytes, whenGranted);
     }
     if (!claim.isGranted()) {
       return Step.WAITS;
@@ -134,6 +136,9 @@ final class FrameReader {
       sink.accept(filling.writerIndex(frameBytes), granted);
     } finally {
       filling.release();
+    }
+    if (depositBytes > 0) {
+      granted.shrink(depositBytes);
     }
     return Step.ADVANCED;
   }

@@ -50,14 +50,22 @@ final class ReplyQueue {
   void add(Request request, Budget.Claim claim, CompletableFuture<? extends ApiMessage> reply) {
     producing = request.api() == ApiKeys.PRODUCE;
     running.add(new Exchange(request, claim, reply));
-    reply.whenComplete((body, failure) -> scheduleSend());
+    reply.whenComplete((body, failure) -> completed());
   }
 
-  /** All the replies that complete in one turn of the loop leave in one write. */
-  private void scheduleSend() {
+  /**
+   * All the replies that complete in one turn of the loop leave in one write. Any but a produce's
+   * may be large, so it is encoded at once: only then does it count against its budget.
+   */
+  private void completed() {
     if (!channel.eventLoop().inEventLoop()) {
-      channel.eventLoop().execute(this::scheduleSend);
-    } else if (!sendScheduled) {
+      channel.eventLoop().execute(this::completed);
+      return;
+    }
+    if (!producing) {
+      writeCompleted();
+    }
+    if (!sendScheduled) {
       sendScheduled = true;
       channel.eventLoop().execute(this::sendCompleted);
     }
@@ -65,10 +73,16 @@ final class ReplyQueue {
 
   private void sendCompleted() {
     sendScheduled = false;
+    writeCompleted();
+    channel.flush();
+    whenFinished.run();
+  }
+
+  private void writeCompleted() {
     while (!running.isEmpty() && running.element().reply().isDone()) {
       Exchange next = running.remove();
       try {
-        send(next);
+        write(next.request(), next.reply().join(), next.claim());
       } catch (RuntimeException | OutOfMemoryError e) {
         next.claim().release();
         channel.flush();
@@ -76,20 +90,17 @@ final class ReplyQueue {
             e instanceof CompletionException && e.getCause() != null ? e.getCause() : e);
       }
     }
-    channel.flush();
-    whenFinished.run();
   }
 
-  private void send(Exchange exchange) {
-    ApiMessage reply = exchange.reply().join();
+  /** While the reply waits for its reader, nothing but its bytes and its claim is kept. */
+  private void write(Request request, ApiMessage reply, Budget.Claim claim) {
     try {
-      if (exchange.request().expectsReply() && channel.isActive()) {
-        ChannelFuture sent =
-            ReplyWriter.write(channel, exchange.request(), reply, exchange.claim());
-        unsent.add(exchange.claim());
-        sent.addListener(outcome -> left(exchange.claim()));
+      if (request.expectsReply() && channel.isActive()) {
+        ChannelFuture sent = ReplyWriter.write(channel, request, reply, claim);
+        unsent.add(claim);
+        sent.addListener(outcome -> left(claim));
       } else {
-        exchange.claim().release();
+        claim.release();
         finished++;
       }
     } finally {

@@ -11,6 +11,12 @@ public final class RequestMemory {
   private static final int LARGE_PRODUCE_BYTES = 4 * MIB;
   private static final int MAX_BYTES_WITHOUT_RECORDS = 4 * MIB;
 
+  /** How much more a list of partitions takes on the heap than on the wire. */
+  private static final int DECODED_BYTES_PER_BYTE = 10;
+
+  /** A request of a few bytes may ask for a description of the whole cluster. */
+  private static final int DESCRIPTION_BYTES = MIB;
+
   private final Budget produces;
   private final Budget largeProduces;
   private final Budget fetches = new Budget(32 * MIB);
@@ -33,6 +39,18 @@ public final class RequestMemory {
     return api == ApiKeys.PRODUCE
         ? maxFrameBytes
         : Math.min(maxFrameBytes, MAX_BYTES_WITHOUT_RECORDS);
+  }
+
+  /**
+   * What a request claims beside its frame until it has started, and its true cost is known.
+   * Without it a crowd of small requests would be let in together, and then all swell.
+   */
+  long depositFor(ApiKeys api, int frameBytes) {
+    return switch (api) {
+      case PRODUCE -> 0;
+      case FETCH -> (long) DECODED_BYTES_PER_BYTE * frameBytes;
+      default -> (long) DECODED_BYTES_PER_BYTE * frameBytes + DESCRIPTION_BYTES;
+    };
   }
 
   Budget budgetFor(ApiKeys api, int frameBytes) {

@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchRequestData.FetchPartition;
@@ -173,18 +174,28 @@ class ConnectionTest {
 
   @Test
   void clientThatLeavesItsReplyUnreadIsClosedOnceAnotherNeedsItsMemory() throws Exception {
-    FetchTopic wide =
-        new FetchTopic().setPartitions(Collections.nCopies(70_000, new FetchPartition()));
-    List<ZeroSlice> unread = List.of(new ZeroSlice(1 << 30), new ZeroSlice(1 << 30));
-    for (ZeroSlice slice : unread) {
-      send(frame(1, new FetchRequestData().setTopics(List.of(wide))));
-      server.next().reply().complete(fetchReply(List.of(slice)));
-    }
+    ZeroSlice unread = new ZeroSlice(1 << 30);
+    send(wideFetch());
+    server.next().reply().complete(fetchReply(List.of(unread)));
 
-    send(frame(1, new FetchRequestData()));
+    send(wideFetch());
 
     assertThat(server.next().api()).isEqualTo(ApiKeys.FETCH);
-    assertThat(unread).anyMatch(slice -> slice.closed);
+    assertThat(unread.closed).isTrue();
+  }
+
+  @Test
+  void fetchWaitsUntilThereIsRoomForWhatItSwellsTo() throws Exception {
+    send(wideFetch());
+    Started holder = server.next();
+    Socket second = connect();
+    byte[] fetch = wideFetch();
+    new Thread(new FutureTask<>(() -> write(second, fetch))).start();
+
+    server.assertNothingStarts();
+    holder.reply().complete(new FetchResponseData());
+
+    assertThat(server.next().api()).isEqualTo(ApiKeys.FETCH);
   }
 
   @Test
@@ -229,7 +240,10 @@ class ConnectionTest {
   }
 
   private Socket send(byte[]... frames) throws IOException {
-    Socket socket = connect();
+    return write(connect(), frames);
+  }
+
+  private static Socket write(Socket socket, byte[]... frames) throws IOException {
     for (byte[] frame : frames) {
       socket.getOutputStream().write(frame);
     }
@@ -249,6 +263,13 @@ class ConnectionTest {
             .setRecords(MemoryRecords.readableRecords(ByteBuffer.wrap(records)));
     request.topicData().add(new TopicProduceData().setPartitionData(List.of(partition)));
     return frame(correlationId, request);
+  }
+
+  /** Some 2 MB on the wire, and most of the budget for fetches once it is decoded. */
+  private static byte[] wideFetch() {
+    FetchTopic wide =
+        new FetchTopic().setPartitions(Collections.nCopies(70_000, new FetchPartition()));
+    return frame(1, new FetchRequestData().setTopics(List.of(wide)));
   }
 
   private static byte[] frame(int correlationId, ApiMessage body) {
