@@ -38,10 +38,10 @@ final class RecoveryRule {
       serving++;
       slowestMicros = timeMicros - healedMicros;
       if (slowestMicros > boundMicros) {
-        report(timeMicros, served.key(), "first served", ".");
+        report(timeMicros, served.key(), "it took " + Phrases.seconds(slowestMicros) + ".");
       }
     } else if (event instanceof Event.NeverServed never && decide(never.key())) {
-      report(timeMicros, never.key(), "still did not serve", ": " + never.error());
+      report(timeMicros, never.key(), never.error());
     }
   }
 
@@ -68,14 +68,12 @@ final class RecoveryRule {
     return first;
   }
 
-  private void report(long timeMicros, int key, String state, String ending) {
-    String waited = Phrases.seconds(timeMicros - healedMicros);
+  private void report(long timeMicros, int key, String detail) {
+    String bound = Phrases.seconds(boundMicros);
     findings.add(
         Rule.SLOW_RECOVERY,
         timeMicros,
         key,
-        () ->
-            "Key %s %s %s after the healing, with a bound of %s%s"
-                .formatted(key, state, waited, Phrases.seconds(boundMicros), ending));
+        () -> "Key %s did not serve again within %s: %s".formatted(key, bound, detail));
   }
 }

@@ -131,9 +131,15 @@ public final class HistoryReader implements Closeable {
     for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
       JsonToken token = json.nextToken();
       ObjectReader reader = BODIES.get(name);
-      if (name.equals(numberName) && token == JsonToken.VALUE_NUMBER_INT) {
+      if (name.equals(numberName)) {
+        if (token != JsonToken.VALUE_NUMBER_INT) {
+          throw malformed("the field \"" + name + "\" must be a whole number");
+        }
         number = json.getLongValue();
-      } else if (reader != null && body == null && token == JsonToken.START_OBJECT) {
+      } else if (reader != null && body == null) {
+        if (token != JsonToken.START_OBJECT) {
+          throw malformed("the field \"" + name + "\" must be an object");
+        }
         body = reader.readValue(json);
       } else {
         throw malformed(expected(numberName) + ", but found \"" + name + "\"");

@@ -45,7 +45,7 @@ class ClusterRulesTest extends CheckerFixture {
     assertBreaks(
         servingAfter(10),
         Rule.SLOW_RECOVERY,
-        "Key 0 first served 10.001 s after the healing, with a bound of 10.000 s.");
+        "Key 0 did not serve again within 10.000 s: it took 10.001 s.");
   }
 
   @Test
@@ -54,7 +54,7 @@ class ClusterRulesTest extends CheckerFixture {
     assertBreaks(
         script.then(new Event.NeverServed(0, "no leader")),
         Rule.SLOW_RECOVERY,
-        "Key 0 still did not serve 30.001 s after the healing, with a bound of 10.000 s: no leader");
+        "Key 0 did not serve again within 10.000 s: no leader");
   }
 
   @Test

@@ -101,6 +101,8 @@ class HistoryFileTest {
           "key":0       | "key":9999999999 | 2: the field "key" is missing or has a value that does not fit
           "key":0       | "key":0,"tag":1  | 2: there is no field named "tag"
           "time":1000,  | ''               | 2: expected a whole number named "time" and one known event
+          "time":1000   | "time":"1000"    | 2: the field "time" must be a whole number
+          "end":{}      | "end":null       | 4: the field "end" must be an object
           "send":       | "sent":          | 2: expected a whole number named "time" and one known event, but found "sent"
           "value":5}}   | "value":5        | 2: this is not one complete JSON object
           "value":5}}   | "value":5}} oops | 2: this is not one complete JSON object
