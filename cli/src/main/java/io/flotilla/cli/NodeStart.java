@@ -1,5 +1,6 @@
 package io.flotilla.cli;
 
+import io.flotilla.node.Node;
 import io.flotilla.log.disk.Disk;
 import io.flotilla.node.launch.NodeRunner;
 import io.flotilla.node.settings.SettingsSources;
@@ -38,8 +39,8 @@ final class NodeStart implements Runnable {
     Map<String, String> file = config == null ? Map.of() : SettingsSources.read(config);
     NodeRunner.run(
         SettingsSources.combine(file, System.getenv(), overrides),
-        Disk.local(),
-        InstantSource.system(),
+        Node::start,
+        
         () -> {});
   }
 }

@@ -45,6 +45,11 @@ public final class Node implements AutoCloseable {
     this.firstFault = firstFault;
   }
 
+  /** Starts a node on the machine's own disk and clock. */
+  public static Node start(Settings settings) {
+    return start(settings, Disk.local(), InstantSource.system());
+  }
+
   /**
    * Recovers the data directory and binds the ports. It does not wait for the other nodes.
    *
@@ -89,6 +94,11 @@ public final class Node implements AutoCloseable {
   /** The cluster as this node sees it, once it is {@link #serving}. */
   public Cluster cluster() {
     return core.cluster();
+  }
+
+  /** The node's replicas, the metadata's among them, for tools that inspect them. */
+  public LogHost logs() {
+    return host;
   }
 
   /** Hands over every leadership that it can, lets replies under way leave, and stops. */

@@ -45,7 +45,7 @@ public final class ProcessCluster implements AutoCloseable {
 
   /** The {@code host:port} of a node's Kafka listener. */
   public String address(int id) {
-    return cluster.settings(id, Map.of()).listeners().get(0).advertisedAddress();
+    return cluster.address(id);
   }
 
   /** The value for a client's {@code bootstrap.servers}. */
@@ -77,11 +77,11 @@ public final class ProcessCluster implements AutoCloseable {
 
   /** Freezes a node with SIGSTOP. Its connections stay open, and nothing answers on them. */
   public void pause(int id) {
-    signal(id, "STOP");
+    cluster.node(id).pause();
   }
 
   public void resume(int id) {
-    signal(id, "CONT");
+    cluster.node(id).resume();
   }
 
   /** All that a node has logged, over all of its starts. */
@@ -102,22 +102,5 @@ public final class ProcessCluster implements AutoCloseable {
 
   private void killAll() {
     kill(nodeIds().stream().mapToInt(Integer::intValue).toArray());
-  }
-
-  /** Java can send only SIGTERM and SIGKILL, and only the shell is sure to have a {@code kill}. */
-  private void signal(int id, String name) {
-    ProcessHandle node =
-        cluster
-            .node(id)
-            .process()
-            .orElseThrow(() -> new IllegalStateException("node " + id + " is down"));
-    try {
-      Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + node.pid()).start();
-      if (kill.onExit().join().exitValue() != 0) {
-        throw new IllegalStateException("cannot send SIG" + name + " to node " + id);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

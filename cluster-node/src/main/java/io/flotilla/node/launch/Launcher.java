@@ -23,8 +23,9 @@ import java.util.Map;
  * @param environment the whole environment of each node
  * @param detached whether the nodes leave this terminal, and so outlive its Ctrl-C and hang-up
  * @param main the main class: {@link NodeMain}, or one that ends in {@link NodeMain#run}
+ * @param jvmOptions flags that win over the usual ones, but not over those in the environment
  */
-public record Launcher(Map<String, String> environment, boolean detached, Class<?> main) {
+public record Launcher(Map<String, String> environment, boolean detached, Class<?> main, List<String> jvmOptions) {
   /** The first argument of every node's JVM, by which its process can be recognized. */
   static final String MARK = "-Dflotilla.node";
 
@@ -33,10 +34,11 @@ public record Launcher(Map<String, String> environment, boolean detached, Class<
 
   public Launcher {
     environment = Map.copyOf(environment);
+    jvmOptions = List.copyOf(jvmOptions);
   }
 
   public Launcher(Map<String, String> environment, boolean detached) {
-    this(environment, detached, NodeMain.class);
+    this(environment, detached, NodeMain.class, List.of());
   }
 
   /**
@@ -63,6 +65,16 @@ public record Launcher(Map<String, String> environment, boolean detached, Class<
     return List.copyOf(attempts.keySet());
   }
 
+  /** The program that runs each node. */
+  public static Path java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java");
+  }
+
+  /** Starts a node that is down, and does not wait for it. */
+  public Process launch(NodeProcess node) {
+    return spawn(node).process();
+  }
+
   /** Gives each node one attempt as soon as it is down: it may have been stopping at first. */
   private boolean advance(List<NodeProcess> nodes, Map<NodeProcess, Attempt> attempts) {
     for (NodeProcess node : nodes) {
@@ -79,7 +91,7 @@ public record Launcher(Map<String, String> environment, boolean detached, Class<
     if (detached && Files.isExecutable(SETSID)) {
       command.add(SETSID.toString());
     }
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(java().toString());
     command.add(MARK);
     try (InputStream options = requireNonNull(Launcher.class.getResourceAsStream("jvm.options"))) {
       new String(options.readAllBytes(), UTF_8)
@@ -87,6 +99,7 @@ public record Launcher(Map<String, String> environment, boolean detached, Class<
           .filter(line -> line.startsWith("-"))
           .forEach(command::add);
     }
+    command.addAll(jvmOptions);
     Arrays.stream(environment.getOrDefault(SettingsSources.JAVA_OPTS_VARIABLE, "").split("\\s+"))
         .filter(option -> !option.isEmpty())
         .forEach(command::add);

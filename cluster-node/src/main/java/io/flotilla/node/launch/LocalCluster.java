@@ -28,6 +28,11 @@ public final class LocalCluster {
 
   private static final String FOLDER_PREFIX = "node-";
 
+  /** The loopback port that one node dials to reach the peer port of another. */
+  public interface Route {
+    int port(int from, int to, int peerPort);
+  }
+
   private final Path directory;
 
   public LocalCluster(Path directory) {
@@ -65,11 +70,21 @@ public final class LocalCluster {
     return SettingsSources.combine(node(id).readSettings(), environment, Map.of());
   }
 
+  /** The {@code host:port} of a node's first Kafka listener, as its file has it. */
+  public String address(int id) {
+    return settings(id, Map.of()).listeners().get(0).advertisedAddress();
+  }
+
   /**
    * Brings each node's settings file up to date, keeping the other keys that it has. Writes nothing
    * unless the settings of every node are valid.
    */
   public void configure(int nodes, int firstPort, Map<String, String> overrides) {
+    configure(nodes, firstPort, overrides, (from, to, port) -> port);
+  }
+
+  /** The same, with the nodes reaching each other by a route of the caller's. */
+  public void configure(int nodes, int firstPort, Map<String, String> overrides, Route route) {
     Map<String, String> chosen = SettingsSources.normalize(overrides);
     for (String key : chosen.keySet()) {
       if (LAYOUT_KEYS.contains(key)) {
@@ -81,10 +96,6 @@ public final class LocalCluster {
       throw new LaunchException(
           "The path " + directory + " has a comma, which log.dirs cannot hold: choose another.");
     }
-    Map<Integer, Address> peers = new HashMap<>();
-    for (int id = 1; id <= nodes; id++) {
-      peers.put(id, new Address("127.0.0.1", firstPort + id - 1 + Peers.PORT_DISTANCE));
-    }
     Map<NodeProcess, Map<String, String>> changed = new LinkedHashMap<>();
     for (int id = 1; id <= nodes; id++) {
       Map<String, String> before = node(id).readSettings();
@@ -93,13 +104,22 @@ public final class LocalCluster {
       keys.put(NODE_ID.name(), Integer.toString(id));
       keys.put(PORT.name(), Integer.toString(firstPort + id - 1));
       keys.put(LOG_DIRS.name(), node(id).dataDirectory().toString());
-      keys.put(CLUSTER_PEERS.name(), Peers.format(peers));
+      keys.put(CLUSTER_PEERS.name(), peersOf(id, nodes, firstPort, route));
       Settings.of(keys);
       if (!keys.equals(before)) {
         changed.put(node(id), keys);
       }
     }
     changed.forEach(NodeProcess::writeSettings);
+  }
+
+  private static String peersOf(int self, int nodes, int firstPort, Route route) {
+    Map<Integer, Address> peers = new HashMap<>();
+    for (int id = 1; id <= nodes; id++) {
+      int port = firstPort + id - 1 + Peers.PORT_DISTANCE;
+      peers.put(id, new Address("127.0.0.1", id == self ? port : route.port(self, id, port)));
+    }
+    return Peers.format(peers);
   }
 
   /** Stops every node that runs, and keeps the data. */

@@ -1,5 +1,7 @@
 package io.flotilla.node.launch;
 
+import io.flotilla.node.Node;
+import java.util.function.Function;
 import io.flotilla.log.StartException;
 import io.flotilla.log.disk.Disk;
 import io.flotilla.node.settings.Settings;
@@ -14,17 +16,17 @@ public final class NodeMain {
   private NodeMain() {}
 
   public static void main(String[] args) {
-    run(new NodeProcess(Path.of(args[0])), Disk.local(), InstantSource.system());
+    run(new NodeProcess(Path.of(args[0])), Node::start);
   }
 
-  /** Gives this process over to the node. Another main may call it with its own disk and clock. */
-  public static void run(NodeProcess self, Disk disk, InstantSource clock) {
+  /** Gives this process over to the node. Another main may start it on its own disk and clock. */
+  public static void run(NodeProcess self, Function<Settings, Node> starter) {
     try {
       PidFile.Claim claim = self.pidFile().claim();
       Settings settings =
           SettingsSources.combine(
               SettingsSources.read(self.settingsFile()), System.getenv(), Map.of());
-      NodeRunner.run(settings, disk, clock, claim::markServing);
+      NodeRunner.run(settings, starter, claim::markServing);
     } catch (SettingsException | StartException | LaunchException e) {
       System.err.println(NodeRunner.ERROR_PREFIX + e.getMessage());
       System.exit(1);

@@ -62,6 +62,15 @@ public record NodeProcess(Path folder) {
     process().ifPresent(ProcessHandle::destroyForcibly);
   }
 
+  /** Freezes the node with SIGSTOP. Its connections stay open, and nothing answers on them. */
+  public void pause() {
+    signal("STOP");
+  }
+
+  public void resume() {
+    signal("CONT");
+  }
+
   /** Waits for the node to end, and kills it if it takes longer than a healthy one can. */
   public void awaitExit() {
     if (!Wait.until(() -> !isRunning(), NodeRunner.CLOSE_TIMEOUT.plusSeconds(5))) {
@@ -99,6 +108,19 @@ public record NodeProcess(Path folder) {
       Files.move(draft, settingsFile(), StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw new LaunchException("Cannot write " + settingsFile() + " (" + e + ").", e);
+    }
+  }
+
+  /** Java can send only SIGTERM and SIGKILL, and only the shell is sure to have a {@code kill}. */
+  private void signal(String name) {
+    long pid = process().orElseThrow(() -> new LaunchException(this + " is down.")).pid();
+    try {
+      Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid).start();
+      if (kill.onExit().join().exitValue() != 0) {
+        throw new IOException("kill failed");
+      }
+    } catch (IOException e) {
+      throw new LaunchException("Cannot send SIG" + name + " to " + this + " (" + e + ").", e);
     }
   }
 

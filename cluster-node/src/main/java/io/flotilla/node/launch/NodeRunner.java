@@ -2,6 +2,7 @@ package io.flotilla.node.launch;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.function.Function;
 import io.flotilla.log.StartException;
 import io.flotilla.log.disk.Disk;
 import io.flotilla.node.Node;
@@ -33,9 +34,9 @@ public final class NodeRunner {
    *
    * @throws StartException if the node cannot start, or cannot join its cluster
    */
-  public static void run(Settings settings, Disk disk, InstantSource clock, Runnable whenServing) {
+  public static void run(Settings settings, Function<Settings, Node> starter, Runnable whenServing) {
     settings.notices().forEach(LOG::warn);
-    Node node = Node.start(settings, disk, clock);
+    Node node = starter.apply(settings);
     Thread onSignal = new Thread(() -> closeAndExit(node), "flotilla-stop");
     Runtime.getRuntime().addShutdownHook(onSignal);
     LOG.info(

@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
@@ -21,25 +22,45 @@ import java.util.stream.Stream;
  * lose it the way a power cut does, which killing a process cannot show.
  */
 public final class FaultyDisk implements Disk {
+  /** The message of a sync that was made to fail. */
+  public static final String SYNC_ERROR = "Input/output error";
+
+  private static final Duration FOREVER = Duration.ofDays(1);
+
   private final Disk real = Disk.local();
   private final Map<Path, UnsyncedWrites> unsyncedWrites = new HashMap<>();
-  private final List<Rename> unsyncedNames = new ArrayList<>();
+  private final UnsyncedNames unsyncedNames = new UnsyncedNames();
   private CountDownLatch syncGate = new CountDownLatch(0);
+  private Duration longestStall = FOREVER;
+  private long syncsBeforeStall = -1;
   private boolean full;
   private boolean syncsFail;
   private boolean powerOff;
   private int syncs;
+  private int hindrances;
 
-  /** A file's new name; without an old one, a new file. */
-  private record Rename(Path from, Path to) {}
+  /** What a power cut found unsynced and so discarded or tore, and how many names it undid. */
+  public record Loss(int writes, int names) {}
 
   public synchronized void stallSyncs() {
+    slowSyncs(FOREVER);
+  }
+
+  /** Lets this many syncs of files through, and stalls the rest. */
+  public synchronized void stallSyncsAfter(long count) {
+    syncsBeforeStall = count;
+  }
+
+  /** Holds each sync of a file for this long, until syncs are resumed. */
+  public synchronized void slowSyncs(Duration delay) {
+    longestStall = delay;
     if (syncGate.getCount() == 0) {
       syncGate = new CountDownLatch(1);
     }
   }
 
   public synchronized void resumeSyncs() {
+    syncsBeforeStall = -1;
     syncGate.countDown();
   }
 
@@ -61,23 +82,24 @@ public final class FaultyDisk implements Disk {
     return syncs;
   }
 
-  /** Loses or tears what was not synced. Every call then fails until the power is restored. */
-  public synchronized void losePower(Random random) throws IOException {
+  /** How many calls have been held up, or told that the disk is full. */
+  public synchronized int hindrances() {
+    return hindrances;
+  }
+
+  /**
+   * Loses or tears what was not synced. Every call then fails until the power is restored. No
+   * thread learns of it while the caller holds this disk's monitor.
+   */
+  public synchronized Loss losePower(Random random) throws IOException {
     powerOff = true;
     syncGate.countDown();
+    int writes = 0;
     for (var file : new TreeMap<>(unsyncedWrites).entrySet()) {
-      file.getValue().lose(file.getKey(), random);
-    }
-    for (int kept = random.nextInt(unsyncedNames.size() + 1); unsyncedNames.size() > kept; ) {
-      Rename lost = unsyncedNames.remove(unsyncedNames.size() - 1);
-      if (lost.from == null) {
-        Files.deleteIfExists(lost.to);
-      } else if (Files.exists(lost.to)) {
-        Files.move(lost.to, lost.from);
-      }
+      writes += file.getValue().lose(file.getKey(), random);
     }
     unsyncedWrites.clear();
-    unsyncedNames.clear();
+    return new Loss(writes, unsyncedNames.lose(random));
   }
 
   public synchronized void restorePower() {
@@ -88,7 +110,7 @@ public final class FaultyDisk implements Disk {
   public synchronized DiskFile open(Path file) throws IOException {
     checkPower();
     if (!Files.exists(file)) {
-      unsyncedNames.add(new Rename(null, file));
+      unsyncedNames.created(file);
     }
     return new FaultyFile(
         real.open(file), unsyncedWrites.computeIfAbsent(file, path -> new UnsyncedWrites()));
@@ -107,14 +129,18 @@ public final class FaultyDisk implements Disk {
   @Override
   public synchronized void createDirectories(Path directory) throws IOException {
     checkPower();
+    if (!Files.exists(directory)) {
+      createDirectories(directory.toAbsolutePath().getParent());
+      unsyncedNames.created(directory);
+    }
     real.createDirectories(directory);
   }
 
   @Override
   public synchronized void move(Path from, Path to) throws IOException {
     checkPower();
+    unsyncedNames.beforeMove(from, to);
     real.move(from, to);
-    unsyncedNames.add(new Rename(from, to));
     unsyncedWrites.put(
         to, Objects.requireNonNullElseGet(unsyncedWrites.remove(from), UnsyncedWrites::new));
   }
@@ -122,6 +148,7 @@ public final class FaultyDisk implements Disk {
   @Override
   public synchronized void delete(Path path) throws IOException {
     checkPower();
+    unsyncedNames.beforeDelete(path);
     real.delete(path);
     unsyncedWrites.remove(path);
   }
@@ -129,11 +156,12 @@ public final class FaultyDisk implements Disk {
   @Override
   public synchronized void syncDirectory(Path directory) throws IOException {
     checkPower();
-    unsyncedNames.removeIf(name -> name.to.getParent().equals(directory));
+    unsyncedNames.synced(directory);
   }
 
   @Override
   public synchronized long usableBytes(Path directory) throws IOException {
+    hindrances += full ? 1 : 0;
     return full ? 0 : real.usableBytes(directory);
   }
 
@@ -158,6 +186,7 @@ public final class FaultyDisk implements Disk {
       synchronized (FaultyDisk.this) {
         checkPower();
         if (full && position + length > file.size()) {
+          hindrances++;
           throw new IOException("No space left on device");
         }
         unsynced.before(file, position, length);
@@ -168,20 +197,26 @@ public final class FaultyDisk implements Disk {
     @Override
     public void sync() throws IOException {
       CountDownLatch gate;
+      Duration limit;
       long covered;
       synchronized (FaultyDisk.this) {
+        if (syncsBeforeStall-- == 0) {
+          stallSyncs();
+        }
         gate = syncGate;
+        limit = longestStall;
+        hindrances += gate.getCount() > 0 ? 1 : 0;
         covered = unsynced.count();
       }
       try {
-        gate.await();
+        gate.await(limit.toNanos(), TimeUnit.NANOSECONDS);
       } catch (InterruptedException e) {
         throw new InterruptedIOException();
       }
       synchronized (FaultyDisk.this) {
         checkPower();
         if (syncsFail) {
-          throw new IOException("Input/output error");
+          throw new IOException(SYNC_ERROR);
         }
         unsynced.synced(covered);
         syncs++;
@@ -192,6 +227,9 @@ public final class FaultyDisk implements Disk {
     public void truncate(long size) throws IOException {
       synchronized (FaultyDisk.this) {
         checkPower();
+        if (size < file.size()) {
+          unsynced.before(file, size, Math.toIntExact(file.size() - size));
+        }
         file.truncate(size);
       }
     }

@@ -2,7 +2,9 @@ package io.flotilla.log.disk;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -11,7 +13,7 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.Random;
 
-/** What one file held before each write that has not been synced yet. */
+/** What one file held before each write or truncation that has not been synced yet. */
 final class UnsyncedWrites {
   private static final int SECTOR_BYTES = 512;
 
@@ -36,11 +38,21 @@ final class UnsyncedWrites {
     undos.removeIf(undo -> undo.number < writes);
   }
 
-  /** Half of the time all unsynced writes are lost; otherwise each sector has its own fate. */
-  void lose(Path path, Random random) throws IOException {
-    if (undos.isEmpty()) {
-      return;
+  /**
+   * Loses or tears the writes, and returns how many there were. It works on a copy, since open
+   * files and bytes under way by {@code sendfile} stand for memory, which a power cut cannot tear.
+   */
+  int lose(Path path, Random random) throws IOException {
+    if (!undos.isEmpty() && Files.exists(path)) {
+      Path copy = Files.copy(path, path.resolveSibling(path.getFileName() + ".torn"));
+      tear(copy, random);
+      Files.move(copy, path, StandardCopyOption.ATOMIC_MOVE);
     }
+    return undos.size();
+  }
+
+  /** Half of the time all unsynced writes are lost; otherwise each sector has its own fate. */
+  private void tear(Path path, Random random) throws IOException {
     boolean loseAll = random.nextBoolean();
     Map<Long, Boolean> sectorIsLost = new HashMap<>();
     try (DiskFile file = Disk.local().open(path)) {

@@ -101,7 +101,7 @@ class FormationTest {
                 "port", Integer.toString(port),
                 "advertised.listeners", "PLAINTEXT://localhost:" + port));
 
-    try (Node node = Node.start(renamed, Disk.local(), InstantSource.system())) {
+    try (Node node = Node.start(renamed)) {
       node.serving().join();
 
       assertThat(node.cluster().image().node(1).listeners())

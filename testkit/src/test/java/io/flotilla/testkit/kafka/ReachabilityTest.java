@@ -3,6 +3,8 @@ package io.flotilla.testkit.kafka;
 import static io.flotilla.testkit.kafka.Fleet.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flotilla.log.host.PeerProxy;
+import java.net.InetSocketAddress;
 import io.flotilla.log.disk.Disk;
 import io.flotilla.node.Node;
 import io.flotilla.node.settings.Settings;
@@ -79,7 +81,7 @@ class ReachabilityTest {
   @Test
   void nodeThatIsCutOffFromItsPeersSendsItsProducerElsewhere() throws Exception {
     EmbeddedCluster layout = EmbeddedCluster.prepare(directory, 3, Map.of());
-    List<Relay> relays = startWithNodeOneBehindRelays(layout);
+    List<PeerProxy> relays = startWithNodeOneBehindRelays(layout);
     Map<String, Object> onlyNodeOne = Map.of("bootstrap.servers", layout.address(1));
     try (Admin admin = Admin.create(onlyNodeOne)) {
       admin.createTopics(List.of(new NewTopic("t", Map.of(0, List.of(1, 2, 3))))).all().get();
@@ -88,7 +90,7 @@ class ReachabilityTest {
     try (KafkaProducer<String, String> producer =
         new KafkaProducer<>(onlyNodeOne, new StringSerializer(), new StringSerializer())) {
       assertThat(producer.send(new ProducerRecord<>("t", "before")).get().offset()).isZero();
-      for (Relay relay : relays) {
+      for (PeerProxy relay : relays) {
         relay.close();
       }
 
@@ -100,10 +102,10 @@ class ReachabilityTest {
   }
 
   /** All that passes between node 1 and the others goes through the relays that are returned. */
-  private List<Relay> startWithNodeOneBehindRelays(EmbeddedCluster layout) throws IOException {
-    List<Relay> relays = new ArrayList<>();
+  private List<PeerProxy> startWithNodeOneBehindRelays(EmbeddedCluster layout) throws IOException {
+    List<PeerProxy> relays = new ArrayList<>();
     for (int id : layout.nodeIds()) {
-      relays.add(new Relay(peerPort(layout, id)));
+      relays.add(new PeerProxy(new InetSocketAddress("127.0.0.1", peerPort(layout, id))));
       opened.push(relays.get(id - 1));
     }
     List<Node> nodes = new ArrayList<>();
@@ -114,7 +116,7 @@ class ReachabilityTest {
         peers.add(
             peer
                 + "@127.0.0.1:"
-                + (relayed ? relays.get(peer - 1).port() : peerPort(layout, peer)));
+                + (relayed ? relays.get(peer - 1).address().getPort() : peerPort(layout, peer)));
       }
       nodes.add(
           start(
@@ -138,7 +140,7 @@ class ReachabilityTest {
     keys.put("node.id", Integer.toString(id));
     keys.put("log.dirs", directory.resolve("node-" + id).toString());
     keys.put("journal.file.bytes", Integer.toString(1 << 20));
-    Node node = Node.start(Settings.of(keys), Disk.local(), InstantSource.system());
+    Node node = Node.start(Settings.of(keys));
     opened.push(node::halt);
     return node;
   }
