@@ -1,11 +1,9 @@
 package io.flotilla.cli;
 
 import io.flotilla.node.Node;
-import io.flotilla.log.disk.Disk;
 import io.flotilla.node.launch.NodeRunner;
 import io.flotilla.node.settings.SettingsSources;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -38,9 +36,6 @@ final class NodeStart implements Runnable {
   public void run() {
     Map<String, String> file = config == null ? Map.of() : SettingsSources.read(config);
     NodeRunner.run(
-        SettingsSources.combine(file, System.getenv(), overrides),
-        Node::start,
-        
-        () -> {});
+        SettingsSources.combine(file, System.getenv(), overrides), Node::start, () -> {});
   }
 }

@@ -35,7 +35,7 @@ final class Checkout implements AutoCloseable {
       Files.createDirectories(root.resolve(module + "/src/main"));
       copy(module + "/pom.xml");
     }
-    for (String file : List.of("pom.xml", "bin/flotilla", JVM_OPTIONS)) {
+    for (String file : List.of("pom.xml", "bin/flotilla", "bin/build.sh", JVM_OPTIONS)) {
       copy(file);
     }
     writeJarOfClassPath(root.resolve("classes.jar"));

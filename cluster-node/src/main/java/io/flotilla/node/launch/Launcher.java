@@ -25,7 +25,8 @@ import java.util.Map;
  * @param main the main class: {@link NodeMain}, or one that ends in {@link NodeMain#run}
  * @param jvmOptions flags that win over the usual ones, but not over those in the environment
  */
-public record Launcher(Map<String, String> environment, boolean detached, Class<?> main, List<String> jvmOptions) {
+public record Launcher(
+    Map<String, String> environment, boolean detached, Class<?> main, List<String> jvmOptions) {
   /** The first argument of every node's JVM, by which its process can be recognized. */
   static final String MARK = "-Dflotilla.node";
 

@@ -1,15 +1,13 @@
 package io.flotilla.node.launch;
 
-import io.flotilla.node.Node;
-import java.util.function.Function;
 import io.flotilla.log.StartException;
-import io.flotilla.log.disk.Disk;
+import io.flotilla.node.Node;
 import io.flotilla.node.settings.Settings;
 import io.flotilla.node.settings.SettingsException;
 import io.flotilla.node.settings.SettingsSources;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.Map;
+import java.util.function.Function;
 
 /** The main of a process that a {@link Launcher} starts. Its one argument is the node's folder. */
 public final class NodeMain {

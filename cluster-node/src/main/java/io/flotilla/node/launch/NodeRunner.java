@@ -2,18 +2,16 @@ package io.flotilla.node.launch;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.function.Function;
 import io.flotilla.log.StartException;
-import io.flotilla.log.disk.Disk;
 import io.flotilla.node.Node;
 import io.flotilla.node.settings.Listener;
 import io.flotilla.node.settings.Settings;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,7 +32,8 @@ public final class NodeRunner {
    *
    * @throws StartException if the node cannot start, or cannot join its cluster
    */
-  public static void run(Settings settings, Function<Settings, Node> starter, Runnable whenServing) {
+  public static void run(
+      Settings settings, Function<Settings, Node> starter, Runnable whenServing) {
     settings.notices().forEach(LOG::warn);
     Node node = starter.apply(settings);
     Thread onSignal = new Thread(() -> closeAndExit(node), "flotilla-stop");

@@ -21,7 +21,9 @@ public final class Wait {
     return true;
   }
 
-  /** Like {@link #until}, it throws {@link LaunchException} at an interrupt, which it leaves set. */
+  /**
+   * Like {@link #until}, it throws {@link LaunchException} at an interrupt, which it leaves set.
+   */
   public static void sleep(Duration time) {
     try {
       Thread.sleep(time.toMillis());

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flotilla.log.StartException;
-import io.flotilla.log.disk.Disk;
 import io.flotilla.node.Node;
 import io.flotilla.node.metadata.Endpoint;
 import io.flotilla.node.settings.Listener;
@@ -15,7 +14,6 @@ import io.flotilla.testkit.EmbeddedCluster;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.DescribeClusterResult;

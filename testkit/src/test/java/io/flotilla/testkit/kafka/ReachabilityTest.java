@@ -4,14 +4,12 @@ import static io.flotilla.testkit.kafka.Fleet.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flotilla.log.host.PeerProxy;
-import java.net.InetSocketAddress;
-import io.flotilla.log.disk.Disk;
 import io.flotilla.node.Node;
 import io.flotilla.node.settings.Settings;
 import io.flotilla.testkit.EmbeddedCluster;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

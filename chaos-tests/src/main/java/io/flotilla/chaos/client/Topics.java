@@ -1,0 +1,41 @@
+package io.flotilla.chaos.client;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.config.TopicConfig;
+
+/** Creates and deletes the topic of a run. Each call waits for its outcome, even if interrupted. */
+public final class Topics {
+  private Topics() {}
+
+  /** The topic is on every node, and a majority has to have each write. */
+  public static void create(Load load, int nodes) {
+    NewTopic topic =
+        new NewTopic(load.topic(), load.partitions(), (short) nodes)
+            .configs(
+                Map.of(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, String.valueOf(nodes / 2 + 1)));
+    call(load, "create", admin -> admin.createTopics(List.of(topic)).all());
+  }
+
+  public static void delete(Load load) {
+    call(load, "delete", admin -> admin.deleteTopics(List.of(load.topic())).all());
+  }
+
+  private static void call(Load load, String verb, Function<Admin, KafkaFuture<Void>> request) {
+    Map<String, Object> settings = load.clientSettings();
+    settings.remove(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG);
+    try (Admin admin = Admin.create(settings)) {
+      request.apply(admin).toCompletionStage().toCompletableFuture().join();
+    } catch (CompletionException e) {
+      throw new KafkaException(
+          "Cannot %s the topic %s: %s".formatted(verb, load.topic(), e.getCause()), e);
+    }
+  }
+}

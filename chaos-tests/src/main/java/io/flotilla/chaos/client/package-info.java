@@ -1,0 +1,8 @@
+/**
+ * The load: stock Kafka clients that do what a seeded generator says, and record what they see.
+ * Each has a thread of its own. It depends only on {@code history}.
+ */
+@NullMarked
+package io.flotilla.chaos.client;
+
+import org.jspecify.annotations.NullMarked;

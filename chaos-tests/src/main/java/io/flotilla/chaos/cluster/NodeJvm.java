@@ -1,0 +1,130 @@
+package io.flotilla.chaos.cluster;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.flotilla.node.launch.Launcher;
+import io.flotilla.node.launch.NodeProcess;
+import io.flotilla.node.settings.SettingsSources;
+import java.io.File;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The JVM of a node under test, which is tuned to start quickly since that is most of what it does.
+ * The first run of a build saves the classes that a node has loaded in an archive beside the build,
+ * for all later starts to map (class-data sharing). Without the archive, a node is only slower.
+ */
+final class NodeJvm {
+  private static final Logger LOG = LoggerFactory.getLogger(NodeJvm.class);
+  private static final String ARCHIVE_PREFIX = "chaos-node-";
+  private static final List<String> QUICK_START =
+      List.of(
+          "-XX:TieredStopAtLevel=1",
+          "-XX:+NeverActAsServerClassMachine",
+          "-XX:-UsePerfData",
+          "-Xms64m",
+          "-Xmx256m");
+
+  private final Class<?> main;
+  private final List<File> classPath =
+      Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+          .map(entry -> new File(entry).getAbsoluteFile())
+          .toList();
+
+  /** An archive holds only classes from jars, and those must lead the class path. */
+  private final List<File> jars = classPath.stream().filter(File::isFile).toList();
+
+  private final Path archive = buildFolder().resolve(ARCHIVE_PREFIX + fingerprint() + ".jsa");
+
+  NodeJvm(Class<?> main) {
+    this.main = main;
+  }
+
+  static Path classList(NodeProcess node) {
+    return node.folder().resolve("classes.txt");
+  }
+
+  Launcher launcher(NodeProcess node, List<String> moreOptions) {
+    List<String> options = new ArrayList<>(QUICK_START);
+    options.add(
+        Files.exists(archive)
+            ? "-XX:SharedArchiveFile=" + archive
+            : "-XX:DumpLoadedClassList=" + classList(node));
+    options.addAll(moreOptions);
+    options.add("-cp");
+    options.add(join(Stream.concat(jars.stream(), classPath.stream().filter(File::isDirectory))));
+    // Detached, so that Ctrl-C reaches only the run, which then stops the nodes in order.
+    return new Launcher(SettingsSources.without(System.getenv(), key -> true), true, main, options);
+  }
+
+  /** Makes the archive, unless it exists, from the classes that a running node has loaded. */
+  void archiveClassesOf(NodeProcess node) {
+    if (Files.exists(archive)) {
+      return;
+    }
+    Path draft = archive.resolveSibling("draft-" + ProcessHandle.current().pid() + ".jsa");
+    try {
+      // The node is still writing the list, so its last line may be cut short.
+      String loaded = Files.readString(classList(node));
+      Path list = node.folder().resolve("classes-so-far.txt");
+      Files.writeString(list, loaded.substring(0, loaded.lastIndexOf('\n') + 1));
+      int status = dump(list, draft);
+      Files.delete(list);
+      if (status != 0) {
+        throw new IOException("java -Xshare:dump exited with status " + status);
+      }
+      try (var stale = Files.newDirectoryStream(buildFolder(), ARCHIVE_PREFIX + "*.jsa")) {
+        stale.forEach(Folders::delete);
+      }
+      Files.move(draft, archive, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      LOG.warn("Nodes will start slowly, since their classes cannot be archived: {}", e.toString());
+    }
+  }
+
+  private int dump(Path list, Path draft) throws IOException {
+    return new ProcessBuilder(
+            Launcher.java().toString(),
+            "-Xshare:dump",
+            "-Xmx256m",
+            "-XX:SharedClassListFile=" + list,
+            "-XX:SharedArchiveFile=" + draft,
+            "-cp",
+            join(jars.stream()))
+        .redirectErrorStream(true)
+        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+        .start()
+        .onExit()
+        .join()
+        .exitValue();
+  }
+
+  /** An archive is good only for the JVM and the very jars that it was made from. */
+  private String fingerprint() {
+    List<String> stamps = jars.stream().map(jar -> jar + "@" + jar.lastModified()).toList();
+    return Integer.toHexString(Objects.hash(Runtime.version().toString(), stamps));
+  }
+
+  private static Path buildFolder() {
+    try {
+      var code = NodeJvm.class.getProtectionDomain().getCodeSource().getLocation();
+      return requireNonNull(Path.of(code.toURI()).getParent());
+    } catch (URISyntaxException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static String join(Stream<File> entries) {
+    return entries.map(File::getPath).collect(joining(File.pathSeparator));
+  }
+}

@@ -1,0 +1,184 @@
+package io.flotilla.chaos.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import io.flotilla.chaos.node.Order;
+import io.flotilla.chaos.node.OrderDesk;
+import io.flotilla.node.launch.FreePorts;
+import io.flotilla.node.launch.LocalCluster;
+import io.flotilla.node.launch.NodeProcess;
+import io.flotilla.node.settings.NodeSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+
+/**
+ * Node processes that the run starts on free loopback ports, with proxies between them. Node N logs
+ * to {@code node-N/node.log} in the run's folder.
+ */
+public final class OwnCluster implements Cluster {
+  /** A quarter of the default, so that a failover fits into a short fault. */
+  public static final Duration ELECTION_TIMEOUT = Duration.ofMillis(500);
+
+  private static final String SMALL_FILE_BYTES = Integer.toString(128 << 10);
+
+  /** Files roll, journal files are reused, and checkpoints and scrubs happen within seconds. */
+  private static final Map<String, String> SETTINGS =
+      Map.of(
+          NodeSettings.ELECTION_TIMEOUT.name(),
+          Long.toString(ELECTION_TIMEOUT.toMillis()),
+          NodeSettings.REPLICA_LAG_TIME_MAX.name(),
+          "2000",
+          NodeSettings.LOG_SEGMENT_BYTES.name(),
+          SMALL_FILE_BYTES,
+          NodeSettings.JOURNAL_FILE_BYTES.name(),
+          SMALL_FILE_BYTES,
+          "log.scrub.interval.ms",
+          "5000");
+
+  private final Network network = new Network();
+  private final SortedMap<Integer, OwnNode> nodes = new TreeMap<>();
+  private final Map<Integer, String> addresses = new HashMap<>();
+  private final Set<Integer> paused = new HashSet<>();
+  private final NodeJvm jvm;
+
+  private OwnCluster(NodeJvm jvm) {
+    this.jvm = jvm;
+  }
+
+  /**
+   * Lays out a cluster, which the first {@link #heal} starts.
+   *
+   * @param main {@link ChaosNode}, or a class whose main ends in that one's
+   * @param onDeath told, on any thread, of a node that exits when no fault has asked it to
+   */
+  public static OwnCluster prepare(
+      Path folder, int size, Class<?> main, BiConsumer<Integer, String> onDeath) {
+    OwnCluster cluster = new OwnCluster(new NodeJvm(main));
+    LocalCluster layout = new LocalCluster(folder);
+    try {
+      layout.configure(size, FreePorts.row(size), SETTINGS, cluster.network::route);
+    } catch (RuntimeException e) {
+      cluster.close();
+      throw e;
+    }
+    for (int id : layout.nodeIds()) {
+      NodeProcess files = layout.node(id);
+      cluster.addresses.put(id, layout.address(id));
+      cluster.nodes.put(
+          id,
+          new OwnNode(
+              files,
+              options -> cluster.jvm.launcher(files, options),
+              evidence -> onDeath.accept(id, evidence)));
+    }
+    return cluster;
+  }
+
+  public OwnNode node(int id) {
+    return requireNonNull(nodes.get(id));
+  }
+
+  public Network network() {
+    return network;
+  }
+
+  /**
+   * Makes later starts quick, from what a node has loaded so far. Call it once clients are served.
+   */
+  public void speedUpStarts() {
+    jvm.archiveClassesOf(node(nodes.firstKey()).files());
+  }
+
+  /** Whether every node knows every log, the metadata too, to have all replicas in sync. */
+  public boolean isWhole() {
+    try {
+      return nodes.values().stream()
+          .allMatch(
+              node ->
+                  node.files().isServing()
+                      && node.ask(Order.LIST_SHORT_ISRS.with(nodes.size())).isEmpty());
+    } catch (ChaosException stoppedMeanwhile) {
+      return false;
+    }
+  }
+
+  @Override
+  public List<Integer> nodeIds() {
+    return List.copyOf(nodes.keySet());
+  }
+
+  @Override
+  public String address(int id) {
+    return requireNonNull(addresses.get(id));
+  }
+
+  @Override
+  public Duration failureTimeout() {
+    return ELECTION_TIMEOUT;
+  }
+
+  @Override
+  public boolean hasDeadNode() {
+    return !nodes.values().stream().allMatch(OwnNode::isAlive);
+  }
+
+  @Override
+  public void kill(List<Integer> ids) {
+    Parallel.forEach(ids, id -> node(id).kill());
+  }
+
+  @Override
+  public void start(List<Integer> ids) {
+    ids.forEach(id -> node(id).start());
+  }
+
+  @Override
+  public void pause(List<Integer> ids) {
+    paused.addAll(ids);
+    Parallel.forEach(ids, id -> node(id).files().pause());
+  }
+
+  @Override
+  public void resume(List<Integer> ids) {
+    ids.forEach(paused::remove);
+    Parallel.forEach(ids, id -> node(id).files().resume());
+  }
+
+  @Override
+  public void isolate(List<Integer> ids) {
+    network.cut(Network.Link.between(ids, nodeIds()));
+  }
+
+  @Override
+  public void heal() {
+    network.heal();
+    resume(paused.stream().filter(id -> node(id).isAlive()).toList());
+    nodes.values().stream().filter(OwnNode::isAlive).forEach(node -> node.ask(Order.HEAL.with()));
+    start(nodeIds());
+  }
+
+  /** Kills the nodes, and leaves their files to be looked at. */
+  @Override
+  public void close() {
+    try (network) {
+      kill(nodeIds());
+    }
+    for (OwnNode node : nodes.values()) {
+      Folders.delete(OrderDesk.portFile(node.files()));
+      Folders.delete(NodeJvm.classList(node.files()));
+    }
+  }
+
+  /** Deletes the nodes' data, once the cluster is closed. */
+  public void deleteData() {
+    nodes.values().forEach(node -> Folders.delete(node.files().dataDirectory()));
+  }
+}

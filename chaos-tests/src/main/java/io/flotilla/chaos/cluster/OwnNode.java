@@ -1,0 +1,153 @@
+package io.flotilla.chaos.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.flotilla.chaos.node.ChaosNode;
+import io.flotilla.chaos.node.Order;
+import io.flotilla.chaos.node.OrderDesk;
+import io.flotilla.chaos.node.Spans;
+import io.flotilla.node.launch.Launcher;
+import io.flotilla.node.launch.NodeProcess;
+import io.flotilla.node.launch.Wait;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One node of an {@link OwnCluster}, over all of its starts. One thread at a time drives it. */
+public final class OwnNode {
+  private static final Duration TIMEOUT = Duration.ofSeconds(40);
+  private static final int LAST_WORDS_LINES = 2;
+
+  /** One process of the node, and whether a fault has asked it to end. */
+  private record Life(Process process, AtomicBoolean doomed) {}
+
+  private final NodeProcess files;
+  private final Function<List<String>, Launcher> launchers;
+  private final Consumer<String> onDeath;
+  private @Nullable Life life;
+  private long logStart;
+
+  OwnNode(NodeProcess files, Function<List<String>, Launcher> launchers, Consumer<String> onDeath) {
+    this.files = files;
+    this.launchers = launchers;
+    this.onDeath = onDeath;
+  }
+
+  public NodeProcess files() {
+    return files;
+  }
+
+  public boolean isAlive() {
+    return life != null && life.process.isAlive();
+  }
+
+  /** Starts the node if it is down, and does not wait for it. */
+  public void start() {
+    start(List.of());
+  }
+
+  /** The same, with an order that is carried out before the node opens its directory. */
+  public void startWith(String order) {
+    start(List.of("-D" + ChaosNode.FIRST_ORDER + "=" + order));
+  }
+
+  private void start(List<String> jvmOptions) {
+    if (isAlive()) {
+      return;
+    }
+    Folders.delete(OrderDesk.portFile(files));
+    logStart = files.logFile().toFile().length();
+    Life next = new Life(launchers.apply(jvmOptions).launch(files), new AtomicBoolean());
+    life = next;
+    next.process.onExit().thenRun(() -> reportIfUnasked(next));
+  }
+
+  private void reportIfUnasked(Life ended) {
+    if (!ended.doomed.get()) {
+      List<String> lines = log().lines().toList();
+      List<String> last = lines.subList(Math.max(0, lines.size() - LAST_WORDS_LINES), lines.size());
+      onDeath.accept(
+          "It exited with status %d, and its log ends: %s"
+              .formatted(ended.process.exitValue(), String.join(" ", last).strip()));
+    }
+  }
+
+  /** Says that a fault is about to end the process, and returns it. */
+  public Process doom() {
+    Life current = requireNonNull(life);
+    if (current.process.isAlive()) {
+      current.doomed.set(true);
+    }
+    return current.process;
+  }
+
+  /** Sends SIGKILL, and returns once the process is gone, even on an interrupted thread. */
+  public void kill() {
+    if (isAlive()) {
+      doom().destroyForcibly().onExit().join();
+    }
+  }
+
+  /** Waits for the process to end, and returns its status; or kills it, and returns none. */
+  public OptionalInt awaitExit() {
+    if (Wait.until(() -> !isAlive(), TIMEOUT)) {
+      return OptionalInt.of(requireNonNull(life).process.exitValue());
+    }
+    kill();
+    return OptionalInt.empty();
+  }
+
+  /** Gives an order, once a node that is starting can take it, and returns the answer. */
+  public String ask(String order) {
+    Wait.until(() -> !isAlive() || Files.exists(OrderDesk.portFile(files)), TIMEOUT);
+    try {
+      return OrderDesk.ask(files, order);
+    } catch (IOException e) {
+      throw new ChaosException(files + " failed at " + order + ": " + e.getMessage() + ".", e);
+    }
+  }
+
+  /** Gives an order whose answer is a number. */
+  public long count(Order question) {
+    return Long.parseLong(ask(question.with()));
+  }
+
+  /** Whether the node has read its directory, and so takes part in elections. */
+  public boolean hasRecovered() {
+    return Boolean.parseBoolean(ask(Order.HAS_RECOVERED.with()));
+  }
+
+  /** Has the node read all of its replicas; nothing if one is missing or cannot be read. */
+  public Optional<Replicas> replicas(String topic, int partitions) {
+    try {
+      return Optional.of(
+          new Replicas(
+              Spans.parse(ask(Order.DIGEST_METADATA.with())),
+              IntStream.range(0, partitions)
+                  .mapToObj(key -> Spans.parse(ask(Order.DIGEST_PARTITION.with(key, topic))))
+                  .toList()));
+    } catch (ChaosException unreadable) {
+      return Optional.empty();
+    }
+  }
+
+  /** What the node has logged since its last start. */
+  public String log() {
+    try (var in = Files.newInputStream(files.logFile())) {
+      in.skipNBytes(logStart);
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package io.flotilla.chaos.fault;
+
+import static java.util.Objects.requireNonNull;
+
+import io.flotilla.chaos.cluster.Ability;
+import io.flotilla.chaos.cluster.ChaosException;
+import io.flotilla.chaos.cluster.Cluster;
+import io.flotilla.chaos.cluster.Folders;
+import io.flotilla.chaos.cluster.OwnCluster;
+import io.flotilla.chaos.fault.Fault.Mixing;
+import io.flotilla.node.launch.Wait;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Faults that destroy what a node had synced. Only a minority may lack its data at any time, so
+ * each begins with every replica in sync, and lasts until the victims have repaired themselves.
+ */
+public final class DamageFaults {
+  public static final Fault FLIP_BITS =
+      onFiles("flip-bits", "kill, flip bits in some files, then start", Vandal::flipBits);
+
+  public static final Fault TRUNCATE =
+      onFiles("truncate", "kill, cut some files short, then start", Vandal::truncate);
+
+  public static final Fault DELETE =
+      onFiles(
+          "delete", "kill, delete some files, then start", (file, random) -> Vandal.delete(file));
+
+  public static final Fault WIPE =
+      damaging(
+          "wipe",
+          "kill, empty the data directory, then start",
+          strike -> damage(strike, DamageFaults::wipe));
+
+  public static final Fault WIPE_BESIDE_LAGGARD =
+      damaging(
+          "wipe-beside-laggard",
+          "let only wiped and lagging nodes run, which must elect nobody",
+          DamageFaults::wipeBesideLaggard);
+
+  private DamageFaults() {}
+
+  private static Fault onFiles(String name, String description, Vandal.Harm harm) {
+    return damaging(
+        name,
+        description,
+        strike -> damage(strike, data -> Vandal.harmSomeFiles(data, harm, strike.random())));
+  }
+
+  private static Fault damaging(String name, String description, Function<Strike, Effect> script) {
+    return new Fault(
+        name,
+        description,
+        Ability.TAMPER,
+        Target.FEW,
+        Mixing.ALONE,
+        strike -> {
+          awaitSound(strike, List.of(), "before the damage");
+          Effect effect = script.apply(strike);
+          awaitSound(strike, strike.victims(), "after this: " + effect.evidence());
+          return effect;
+        });
+  }
+
+  private static Effect damage(Strike strike, Function<Path, List<String>> harm) {
+    strike.cluster().kill(strike.victims());
+    Effect effect = harmVictims(strike, harm);
+    strike.cluster().start(strike.victims());
+    // Clients and the scrub get the first chance to come upon the damage.
+    strike.last(1, 3);
+    return effect;
+  }
+
+  private static Effect harmVictims(Strike strike, Function<Path, List<String>> harm) {
+    boolean seen = true;
+    List<String> sentences = new ArrayList<>();
+    for (int id : strike.victims()) {
+      List<String> deeds = harm.apply(strike.own().node(id).files().dataDirectory());
+      seen &= !deeds.isEmpty();
+      sentences.add(
+          "On node %d, %s."
+              .formatted(id, deeds.isEmpty() ? "no file was found" : String.join(", ", deeds)));
+    }
+    return new Effect(seen, String.join(" ", sentences));
+  }
+
+  private static List<String> wipe(Path data) {
+    List<File> entries = List.of(requireNonNull(data.toFile().listFiles()));
+    entries.forEach(entry -> Folders.delete(entry.toPath()));
+    return entries.isEmpty() ? List.of() : List.of("the directory was emptied");
+  }
+
+  /**
+   * The laggards miss some writes, and the victims forget them. Together they are a majority, but a
+   * leader of theirs would lose those writes, which the checker would then find.
+   */
+  private static Effect wipeBesideLaggard(Strike strike) {
+    Cluster cluster = strike.cluster();
+    List<Integer> nodes = strike.victimsFirst();
+    List<Integer> laggards = nodes.subList(nodes.size() / 2 + 1, nodes.size());
+    List<Integer> ignorant = Stream.concat(strike.victims().stream(), laggards.stream()).toList();
+    cluster.kill(laggards);
+    boolean lagging = strike.stage().awaitNewWrites().test(cluster.recoveryBound());
+    cluster.kill(nodes);
+    Effect wiped = harmVictims(strike, DamageFaults::wipe);
+    cluster.start(ignorant);
+    boolean started =
+        Wait.until(
+            () -> ignorant.stream().allMatch(id -> strike.own().node(id).hasRecovered()),
+            cluster.recoveryBound());
+    strike.last(3, 5);
+    cluster.start(nodes);
+    return new Effect(
+        lagging && wiped.seen() && started,
+        "%s Nodes %s missed %s writes, and nodes %s %s alone."
+            .formatted(
+                wiped.evidence(),
+                laggards,
+                lagging ? "committed" : "no",
+                ignorant,
+                started ? "ran" : "did not run"));
+  }
+
+  /** Reading the suspects from end to end brings out damage that would lie in wait for the next. */
+  private static void awaitSound(Strike strike, List<Integer> suspects, String when) {
+    OwnCluster cluster = strike.own();
+    Stage stage = strike.stage();
+    BooleanSupplier readable =
+        () ->
+            suspects.stream()
+                .allMatch(
+                    id -> cluster.node(id).replicas(stage.topic(), stage.partitions()).isPresent());
+    if (!Wait.until(
+            () ->
+                cluster.hasDeadNode()
+                    || (cluster.isWhole() && readable.getAsBoolean() && cluster.isWhole()),
+            cluster.recoveryBound())
+        || cluster.hasDeadNode()) {
+      throw new ChaosException("Not every replica was readable and in sync " + when);
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package io.flotilla.chaos.fault;
+
+import io.flotilla.chaos.cluster.Ability;
+import io.flotilla.chaos.cluster.OwnNode;
+import io.flotilla.chaos.cluster.Probe;
+import io.flotilla.chaos.fault.Fault.Mixing;
+import io.flotilla.chaos.node.Order;
+import io.flotilla.log.disk.FaultyDisk;
+import io.flotilla.node.launch.Wait;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+
+/** Faults of the disk and the clock under a running node. */
+public final class MachineFaults {
+  public static final Fault FULL_DISK =
+      onMachine("full-disk", "let no file grow", MachineFaults::fullDisk);
+
+  public static final Fault SLOW_SYNC =
+      onMachine(
+          "slow-sync",
+          "make each sync take up to half the failure timeout",
+          strike -> holdSyncs(strike, strike.timeouts(0.05, 0.5), 1.5));
+
+  public static final Fault HUNG_SYNC =
+      onMachine(
+          "hung-sync",
+          "let no sync return until leaders have to step down",
+          strike -> holdSyncs(strike, Duration.ofHours(1), 2.5));
+
+  public static final Fault FAILED_SYNC =
+      new Fault(
+          "failed-sync",
+          "fail a sync, which must stop the node, then start",
+          Ability.TAMPER,
+          Target.ANY,
+          Mixing.ALONE,
+          MachineFaults::failedSync);
+
+  public static final Fault CLOCK_JUMP =
+      onMachine(
+          "clock-jump",
+          "move wall clocks either way, by a second to a year",
+          MachineFaults::clockJump);
+
+  private static final List<Duration> JUMPS =
+      List.of(
+          Duration.ofSeconds(1),
+          Duration.ofMinutes(2),
+          Duration.ofHours(1),
+          Duration.ofDays(2),
+          Duration.ofDays(365));
+
+  private MachineFaults() {}
+
+  private static Fault onMachine(String name, String description, Function<Strike, Effect> script) {
+    return new Fault(name, description, Ability.TAMPER, Target.ANY, Mixing.HOST, script);
+  }
+
+  private static Effect fullDisk(Strike strike) {
+    Supplier<Effect> look = watch(strike, Order.COUNT_HINDRANCES, "calls found the disk full");
+    victims(strike).forEach(node -> node.ask(Order.FILL_DISK.with()));
+    return strike.hold(1, 3, look);
+  }
+
+  private static Effect holdSyncs(Strike strike, Duration delay, double leastTimeouts) {
+    Supplier<Effect> look = watch(strike, Order.COUNT_HINDRANCES, "syncs were held up");
+    victims(strike).forEach(node -> node.ask(Order.SLOW_SYNCS.with(delay.toMillis())));
+    return strike.hold(leastTimeouts, leastTimeouts + 1.5, look);
+  }
+
+  private static Effect clockJump(Strike strike) {
+    List<Long> seconds = new ArrayList<>();
+    for (int i = 0; i < strike.victims().size(); i++) {
+      long jump = JUMPS.get(strike.random().nextInt(JUMPS.size())).toSeconds();
+      seconds.add(strike.random().nextBoolean() ? jump : -jump);
+    }
+    Supplier<Effect> look =
+        watch(strike, Order.COUNT_WRONG_TIMES, "readings were off by " + seconds + " s");
+    Iterator<Long> jumps = seconds.iterator();
+    victims(strike).forEach(node -> node.ask(Order.MOVE_CLOCK.with(jumps.next() * 1_000)));
+    return strike.hold(1, 2, look);
+  }
+
+  /** Once a majority has stopped, nothing is written, so the last victims may never sync. */
+  private static Effect failedSync(Strike strike) {
+    for (OwnNode node : victims(strike)) {
+      node.doom();
+      node.ask(Order.FAIL_SYNCS.with());
+    }
+    int minority = (strike.cluster().nodeIds().size() - 1) / 2;
+    int due = Math.min(strike.victims().size(), minority + 1);
+    Wait.until(() -> stoppedBySync(strike).size() >= due, Probe.PATIENCE);
+    strike.last(0, 1);
+    List<Integer> stopped = stoppedBySync(strike);
+    strike.cluster().kill(strike.victims());
+    return new Effect(
+        stopped.size() >= due, "Nodes " + stopped + " stopped by themselves at a failed sync.");
+  }
+
+  private static List<Integer> stoppedBySync(Strike strike) {
+    return strike.victims().stream()
+        .filter(id -> !strike.own().node(id).isAlive())
+        .filter(id -> strike.own().node(id).log().contains(FaultyDisk.SYNC_ERROR))
+        .toList();
+  }
+
+  /** The fault is seen once the victims have run into it, as a counter in each of them shows. */
+  private static Supplier<Effect> watch(Strike strike, Order counter, String what) {
+    LongSupplier total =
+        () -> victims(strike).stream().mapToLong(node -> node.count(counter)).sum();
+    long before = total.getAsLong();
+    return () -> {
+      long count = total.getAsLong() - before;
+      return new Effect(count > 0, count + " " + what + ".");
+    };
+  }
+
+  private static List<OwnNode> victims(Strike strike) {
+    return strike.victims().stream().map(strike.own()::node).toList();
+  }
+}

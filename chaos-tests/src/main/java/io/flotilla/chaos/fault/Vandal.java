@@ -1,0 +1,101 @@
+package io.flotilla.chaos.fault;
+
+import io.flotilla.chaos.cluster.ChaosException;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Damages the files of a node that is down, and says what it did. */
+final class Vandal {
+  /** The names of each kind of file that a node keeps, so that the rare kinds get their share. */
+  private static final List<Pattern> KINDS =
+      Stream.of(".*\\.log", ".*\\.index", ".*\\.journal", "checkpoint.*", "identity.*")
+          .map(Pattern::compile)
+          .toList();
+
+  private static final int MOST_FILES = 3;
+  private static final int MOST_BITS = 8;
+
+  /** Something to do to one file that is not empty. */
+  interface Harm {
+    String apply(Path file, Random random) throws IOException;
+  }
+
+  private Vandal() {}
+
+  /** Harms up to three files of a data directory, each of another kind. */
+  static List<String> harmSomeFiles(Path directory, Harm harm, Random random) {
+    List<Pattern> kinds = new ArrayList<>(KINDS);
+    Collections.shuffle(kinds, random);
+    List<String> deeds = new ArrayList<>();
+    try {
+      for (Pattern kind : kinds.subList(0, 1 + random.nextInt(MOST_FILES))) {
+        // What depends on the files must not disturb the choices that follow.
+        Random chance = new Random(random.nextLong());
+        List<Path> files = newestFirst(directory, kind);
+        if (!files.isEmpty()) {
+          Path file = files.get(chance.nextBoolean() ? 0 : chance.nextInt(files.size()));
+          deeds.add(directory.relativize(file) + " " + harm.apply(file, chance));
+        }
+      }
+    } catch (IOException e) {
+      throw new ChaosException("Cannot damage " + directory + " (" + e + ").", e);
+    }
+    return deeds;
+  }
+
+  static String flipBits(Path file, Random random) throws IOException {
+    byte[] bytes = Files.readAllBytes(file);
+    int count = 1 + random.nextInt(MOST_BITS);
+    // A journal file may be mostly zeros that wait for records, and that nothing ever reads.
+    int used = bytes.length;
+    while (used > 1 && bytes[used - 1] == 0) {
+      used--;
+    }
+    int[] bits = random.ints(0, used * Byte.SIZE).distinct().limit(count).toArray();
+    for (int bit : bits) {
+      bytes[bit / Byte.SIZE] ^= (byte) (1 << (bit % Byte.SIZE));
+    }
+    replace(file, bytes);
+    return "had " + bits.length + " bits flipped";
+  }
+
+  static String truncate(Path file, Random random) throws IOException {
+    byte[] bytes = Files.readAllBytes(file);
+    int length = random.nextInt(bytes.length);
+    replace(file, Arrays.copyOf(bytes, length));
+    return "was cut from " + bytes.length + " to " + length + " bytes";
+  }
+
+  static String delete(Path file) throws IOException {
+    Files.delete(file);
+    return "was deleted";
+  }
+
+  /** Writing in place would also change bytes that {@code sendfile} has left in a socket. */
+  private static void replace(Path file, byte[] bytes) throws IOException {
+    Files.delete(file);
+    Files.write(file, bytes);
+  }
+
+  private static List<Path> newestFirst(Path directory, Pattern kind) throws IOException {
+    try (Stream<Path> paths = Files.walk(directory)) {
+      return paths
+          .map(Path::toFile)
+          .filter(
+              file -> file.isFile() && file.length() > 0 && kind.matcher(file.getName()).matches())
+          .sorted(Comparator.comparingLong(File::lastModified).reversed())
+          .map(File::toPath)
+          .toList();
+    }
+  }
+}
