@@ -1,0 +1,39 @@
+package io.flotilla.chaos.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.flotilla.chaos.checker.Rule;
+import io.flotilla.chaos.checker.Verdict;
+import io.flotilla.chaos.schedule.Suite;
+import java.io.IOException;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Shows that the suites can fail: each finds the bug that it is there to find. */
+@Tag("every-suite")
+class PlantedBugsTest {
+  private static Verdict verdictOf(Class<?> bug, String suite, int steps) throws IOException {
+    Verdict verdict =
+        Trials.verdictOf(
+            Trials.plan(new Subject.Own(3, bug), Suite.named(suite).orElseThrow(), 7, steps));
+    Trials.assertOutcome(verdict, Verdict.Outcome.INVALID);
+    return verdict;
+  }
+
+  @Test
+  void thePowerLossSuiteCatchesANodeThatDoesNotSync() throws IOException {
+    assertThat(verdictOf(PlantedBugs.NoSync.class, "power-loss", 4).lostWrites()).isPositive();
+  }
+
+  @Test
+  void thePartitionSuiteCatchesAnAcknowledgementBeforeTheCommit() throws IOException {
+    assertThat(verdictOf(PlantedBugs.AckBeforeCommit.class, "partition", 7).lostWrites())
+        .isPositive();
+  }
+
+  @Test
+  void thePauseSuiteCatchesALackOfDeduplication() throws IOException {
+    assertThat(verdictOf(PlantedBugs.NoDeduplication.class, "pause", 10).count(Rule.DUPLICATE))
+        .isPositive();
+  }
+}
