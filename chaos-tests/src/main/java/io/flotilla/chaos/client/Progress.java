@@ -59,7 +59,7 @@ public final class Progress {
     for (long value : run.values()) {
       lastRead.accumulateAndGet(slot(run.key(), Generator.producerOf(value)), value, Math::max);
     }
-    readEnds.accumulateAndGet(run.key(), run.offset() + run.values().size(), Math::max);
+    readEnds.accumulateAndGet(run.key(), run.end(), Math::max);
   }
 
   private static int slot(int key, int producer) {

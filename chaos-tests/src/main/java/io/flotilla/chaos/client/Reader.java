@@ -85,7 +85,7 @@ final class Reader {
     try {
       List<Event.Run> runs = Runs.of(consumer.poll(POLL_TIMEOUT));
       recorder.record(new Event.PollOk(process, runs));
-      runs.forEach(run -> positions.put(run.key(), run.offset() + run.values().size()));
+      runs.forEach(run -> positions.put(run.key(), run.end()));
       return runs;
     } catch (KafkaException e) {
       recorder.record(new Event.PollFail(process, e.toString()));

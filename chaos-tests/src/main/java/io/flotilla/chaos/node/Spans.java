@@ -32,7 +32,7 @@ public final class Spans {
       ByteBuffer bytes = read(log, next);
       int position = 0;
       for (RecordBatch batch : MemoryRecords.readableRecords(bytes).batches()) {
-        digest.update(bytes.array(), position, batch.sizeInBytes());
+        digest.update(bytes.slice(position, batch.sizeInBytes()));
         position += batch.sizeInBytes();
         next = batch.nextOffset();
         if (next - spanStart >= RECORDS_PER_SPAN || next >= end) {
