@@ -34,6 +34,11 @@ final class HostEvents implements HostListener {
   }
 
   @Override
+  public void beyondRepair(LogId id, String reason) {
+    core.thenAccept(it -> it.beyondRepair(id, reason));
+  }
+
+  @Override
   public CompletableFuture<byte[]> called(int fromNodeId, byte[] request) {
     return core.thenCompose(it -> it.called(request));
   }

@@ -58,7 +58,7 @@ public final class Node implements AutoCloseable {
   public static Node start(Settings settings, Disk disk, InstantSource clock) {
     CompletableFuture<Throwable> firstFault = new CompletableFuture<>();
     HostEvents events = new HostEvents(firstFault::complete);
-    LogHost host = LogHost.open(settings.hostConfig(), disk, clock, events);
+    LogHost host = LogHost.open(settings.hostConfig(), disk, events);
     Core core = new Core(settings, host, clock, firstFault::complete);
     KafkaServer kafka;
     try {

@@ -18,6 +18,7 @@ import java.util.Map;
  * @param electionTimeout how long a node may be silent before it counts as gone
  * @param replicaLagTime how long a follower may take to catch up and still count as in sync
  * @param producerExpiry how long a log remembers an idle producer's sequence numbers
+ * @param scrubInterval how often all stored records are read and checked
  * @param segmentBytes the size past which a log starts a new segment file; at most 1 GiB
  * @param journalFileBytes the size of one journal file; a checkpoint is taken every eight
  * @param reservedDiskBytes the disk counts as full once it has less room than this
@@ -30,12 +31,14 @@ public record HostConfig(
     Duration electionTimeout,
     Duration replicaLagTime,
     Duration producerExpiry,
+    Duration scrubInterval,
     int segmentBytes,
     int journalFileBytes,
     long reservedDiskBytes) {
   public static final Duration DEFAULT_ELECTION_TIMEOUT = Duration.ofSeconds(2);
   public static final Duration DEFAULT_REPLICA_LAG_TIME = Duration.ofSeconds(30);
   public static final Duration DEFAULT_PRODUCER_EXPIRY = Duration.ofDays(1);
+  public static final Duration DEFAULT_SCRUB_INTERVAL = Duration.ofDays(7);
   public static final int MAX_SEGMENT_BYTES = 1 << 30;
   public static final int MIN_JOURNAL_FILE_BYTES = 64 << 10;
   public static final int DEFAULT_JOURNAL_FILE_BYTES = 16 << 20;
@@ -72,6 +75,7 @@ public record HostConfig(
         DEFAULT_ELECTION_TIMEOUT,
         DEFAULT_REPLICA_LAG_TIME,
         DEFAULT_PRODUCER_EXPIRY,
+        DEFAULT_SCRUB_INTERVAL,
         MAX_SEGMENT_BYTES,
         DEFAULT_JOURNAL_FILE_BYTES,
         DEFAULT_RESERVED_DISK_BYTES);

@@ -10,6 +10,14 @@ public interface HostListener {
   /** A node became reachable or unreachable. */
   default void reachabilityChanged(int nodeId, boolean reachable) {}
 
+  /**
+   * A replica is damaged or lost, and too few of the others are sound to repair it. It stays
+   * offline, and keeps trying. Called once for each such time.
+   *
+   * @param reason a phrase that says what is wrong
+   */
+  default void beyondRepair(LogId id, String reason) {}
+
   /** Answers another node's call. A failed future reaches the caller as UNREACHABLE. */
   default CompletableFuture<byte[]> called(int fromNodeId, byte[] request) {
     return CompletableFuture.failedFuture(new UnsupportedOperationException("it takes no calls"));

@@ -132,6 +132,13 @@ public final class NodeSettings {
           HostConfig.DEFAULT_PRODUCER_EXPIRY.toMillis(),
           "How long a partition remembers the sequence numbers of an idle producer.");
 
+  public static final Setting<Duration> LOG_SCRUB_INTERVAL =
+      Setting.of(
+          "log.scrub.interval.ms",
+          Format.millis(1, CENTURY),
+          HostConfig.DEFAULT_SCRUB_INTERVAL.toMillis(),
+          "How often the node reads all its records, at up to 16 MiB/s, to find and repair damage.");
+
   public static final Setting<Integer> LOG_SEGMENT_BYTES =
       Setting.of(
           "log.segment.bytes",
@@ -217,6 +224,7 @@ public final class NodeSettings {
           ELECTION_TIMEOUT,
           REPLICA_LAG_TIME_MAX,
           PRODUCER_ID_EXPIRATION,
+          LOG_SCRUB_INTERVAL,
           LOG_SEGMENT_BYTES,
           JOURNAL_FILE_BYTES,
           DISK_RESERVED_BYTES,

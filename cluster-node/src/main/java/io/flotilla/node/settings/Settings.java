@@ -153,6 +153,7 @@ public final class Settings {
         given.get(NodeSettings.ELECTION_TIMEOUT),
         given.get(NodeSettings.REPLICA_LAG_TIME_MAX),
         given.get(NodeSettings.PRODUCER_ID_EXPIRATION),
+        given.get(NodeSettings.LOG_SCRUB_INTERVAL),
         given.get(NodeSettings.LOG_SEGMENT_BYTES),
         given.get(NodeSettings.JOURNAL_FILE_BYTES),
         given.get(NodeSettings.DISK_RESERVED_BYTES));

@@ -1,6 +1,5 @@
 package io.flotilla.log.consensus;
 
-import io.flotilla.log.Member;
 import io.flotilla.log.message.Message;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -13,12 +12,12 @@ import org.apache.ratis.server.impl.InlineDivision;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 
 /** Translates the requests of Ratis's elections, on their threads, for a replica to send. */
-record Ballots(Map<Member, RaftPeerId> peerIds, Consensus.Driver driver)
+record Ballots(Map<Integer, RaftPeerId> peerIds, Consensus.Driver driver)
     implements InlineDivision.Driver {
   @Override
   public CompletableFuture<RequestVoteReplyProto> requestVote(RequestVoteRequestProto request) {
     ByteString voterId = request.getServerRequest().getReplyId();
-    Member voter =
+    int voter =
         peerIds.entrySet().stream()
             .filter(peer -> peer.getValue().toByteString().equals(voterId))
             .findAny()

@@ -2,7 +2,6 @@ package io.flotilla.log.consensus;
 
 import static java.util.Objects.requireNonNull;
 
-import io.flotilla.log.Member;
 import io.flotilla.log.disk.DiskWork;
 import io.flotilla.log.entry.Entry;
 import io.flotilla.log.message.Message;
@@ -39,7 +38,7 @@ public final class Consensus {
   /** What an election needs from the replica. */
   public interface Driver {
     /** Asks a member for its vote, after syncing this replica's. Called on any thread. */
-    CompletableFuture<Message.VoteReply> requestVote(Member voter, Message.Ballot ballot);
+    CompletableFuture<Message.VoteReply> requestVote(int voter, Message.Ballot ballot);
 
     /** An election changed the term or the role. */
     void electionMoved();
@@ -48,12 +47,12 @@ public final class Consensus {
   private final StoredLog log;
   private final RaftGroupId groupId;
   private final RaftPeerId selfId;
-  private final Map<Member, RaftPeerId> peerIds = new LinkedHashMap<>();
-  private final Map<Member, RaftRpcRequestProto> envelopes = new HashMap<>();
+  private final Map<Integer, RaftPeerId> peerIds = new LinkedHashMap<>();
+  private final Map<Integer, RaftRpcRequestProto> envelopes = new HashMap<>();
   private final JournalRaftLog raftLog;
   private final InlineDivision division;
 
-  Consensus(InlineServer server, Member self, Storage storage, StoredLog log, Driver driver)
+  Consensus(InlineServer server, int self, Storage storage, StoredLog log, Driver driver)
       throws IOException {
     this.log = log;
     this.groupId = RaftGroupId.valueOf(new UUID(1, log.id().value()));
@@ -71,8 +70,8 @@ public final class Consensus {
     installMembershipFromLog();
   }
 
-  static RaftPeerId peerId(Member member) {
-    return RaftPeerId.valueOf(member.nodeId() + "_" + member.directoryId());
+  static RaftPeerId peerId(int member) {
+    return RaftPeerId.valueOf("node-" + member);
   }
 
   public long term() {
@@ -97,7 +96,7 @@ public final class Consensus {
   }
 
   /** For a follower: starts an election at once, as its leader asks, if it has the leader's log. */
-  public void takeOver(Member leader, Message.TakeOver request) {
+  public void takeOver(int leader, Message.TakeOver request) {
     var proto =
         StartLeaderElectionRequestProto.newBuilder()
             .setServerRequest(envelope(leader))
@@ -110,8 +109,13 @@ public final class Consensus {
     unchecked(() -> division.stepDown(term));
   }
 
+  /** Becomes a follower that has used its vote, in the given term if that is the higher one. */
+  public void abstain(long term) {
+    unchecked(() -> division.abstain(term));
+  }
+
   /** Decides on a ballot. A vote must be synced before the candidate hears of it. */
-  public boolean vote(Member candidate, Message.Ballot ballot) {
+  public boolean vote(int candidate, Message.Ballot ballot) {
     var request =
         RequestVoteRequestProto.newBuilder()
             .setServerRequest(envelope(candidate))
@@ -126,7 +130,7 @@ public final class Consensus {
   }
 
   /** Matches a leader's entries against the log, and appends them if they fit. */
-  public Message.Outcome append(Member leader, Message.Append append) {
+  public Message.Outcome append(int leader, Message.Append append) {
     try {
       var request =
           AppendEntriesRequestProto.newBuilder()
@@ -160,7 +164,7 @@ public final class Consensus {
   }
 
   /** For a leader: a follower has synced the leader's log up to an index. */
-  public void matched(Member follower, long index) {
+  public void matched(int follower, long index) {
     division.matched(requireNonNull(peerIds.get(follower)), index);
   }
 
@@ -188,7 +192,7 @@ public final class Consensus {
     }
   }
 
-  private RaftRpcRequestProto envelope(Member from) {
+  private RaftRpcRequestProto envelope(int from) {
     return envelopes.computeIfAbsent(
         from,
         member ->

@@ -1,6 +1,5 @@
 package io.flotilla.log.consensus;
 
-import io.flotilla.log.Member;
 import io.flotilla.log.store.Storage;
 import io.flotilla.log.store.StoredLog;
 import java.io.IOException;
@@ -11,11 +10,11 @@ import org.apache.ratis.server.impl.InlineServer;
 
 /** Starts the Raft groups of one node. */
 public final class RaftGroups {
-  private final Member self;
+  private final int self;
   private final Storage storage;
   private final InlineServer server;
 
-  public RaftGroups(Member self, Path directory, Storage storage, Executor loop) {
+  public RaftGroups(int self, Path directory, Storage storage, Executor loop) {
     this.self = self;
     this.storage = storage;
     this.server =

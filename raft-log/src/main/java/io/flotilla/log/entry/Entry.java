@@ -1,6 +1,7 @@
 package io.flotilla.log.entry;
 
 import io.netty.buffer.ByteBuf;
+import java.util.List;
 
 /**
  * One Raft entry. Whoever keeps it holds one reference to its payload.
@@ -20,8 +21,16 @@ public record Entry(long term, long index, Kind kind, ByteBuf payload, int crc) 
     return new Entry(term, index, kind, payload, Bytes.crc(payload));
   }
 
+  public EntryId id() {
+    return new EntryId(term, index);
+  }
+
   public int size() {
     return payload.readableBytes();
+  }
+
+  public List<BatchHeader> batches() {
+    return kind == Kind.RECORDS ? BatchHeader.allOf(payload) : List.of();
   }
 
   public boolean isIntact() {

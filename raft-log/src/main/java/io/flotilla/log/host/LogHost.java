@@ -10,7 +10,6 @@ import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.disk.Disk;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -25,25 +24,28 @@ public interface LogHost extends AutoCloseable {
    * Locks and recovers the data directory, reopens its replicas, and starts to look for the peers.
    * The listener may be called before this returns.
    *
-   * @param clock the wall clock, which only dates things: no timeout depends on it
    * @throws StartException if the directory or the port cannot be used
    */
-  static LogHost open(HostConfig config, Disk disk, InstantSource clock, HostListener listener) {
-    return RunningHost.open(config, disk, clock, listener);
+  static LogHost open(HostConfig config, Disk disk, HostListener listener) {
+    return RunningHost.open(config, disk, listener);
   }
 
   Member self();
 
   /**
-   * Completes once the cluster has formed: at once on a restart, and the first time when every
-   * founder is up. If the peers turn out to be of another cluster, or to know this node by another
-   * directory, {@link HostListener#failed} gets a {@link StartException}.
+   * Completes once the cluster has formed: at once on a restart, the first time when every founder
+   * is up, and for an emptied directory when any member is. If the peers turn out to be of another
+   * cluster, or to have seen this directory replaced, {@link HostListener#failed} gets a {@link
+   * StartException}.
    */
   CompletableFuture<ClusterIdentity> cluster();
 
   /**
    * Creates this node's replica of a log, unless it exists. Every member must be given the same
    * list. The first one that is up becomes the leader. The replica is reopened at every start.
+   *
+   * <p>If the list names this node with another directory than {@link #self}, the replica replaces
+   * one that was lost. It is refilled from the others, and until then has only a limited vote.
    */
   CompletableFuture<ReplicatedLog> create(LogId id, List<Member> members);
 

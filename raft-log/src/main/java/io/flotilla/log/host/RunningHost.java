@@ -21,7 +21,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -73,15 +72,19 @@ final class RunningHost implements LogHost {
     this.storage = storage;
     this.fault = fault;
     this.storageFailed = storageFailed;
-    this.replicas = new Replicas(directory.self(), config, loop, storage, readers, listener);
+    this.replicas = new Replicas(config, loop, storage, readers, listener);
     Formation formation =
-        new Formation(directory.self(), config.founderIds(), directory.cluster(), this::join);
+        new Formation(
+            directory.self(),
+            config.founderIds(),
+            directory.cluster(),
+            directory.successors(),
+            this::remember);
     this.transport = new Transport(config, loop, formation, replicas);
     readers.allowCoreThreadTimeOut(true);
   }
 
-  static RunningHost open(
-      HostConfig config, Disk disk, InstantSource clock, HostListener listener) {
+  static RunningHost open(HostConfig config, Disk disk, HostListener listener) {
     CompletableFuture<Throwable> fault = new CompletableFuture<>();
     AtomicBoolean storageFailed = new AtomicBoolean();
     HostLoop loop = new HostLoop(fault::complete);
@@ -93,8 +96,7 @@ final class RunningHost implements LogHost {
           Storage.open(
               config,
               disk,
-              clock,
-              directory.isNew(),
+              directory,
               loop,
               cause -> {
                 storageFailed.set(true);
@@ -127,9 +129,7 @@ final class RunningHost implements LogHost {
 
   private void start() throws IOException {
     transport.bind();
-    if (directory.isNew()) {
-      directory.save();
-    }
+    directory.save();
     fault.thenAccept(this::failed);
     CompletableFuture<Void> started =
         loop.submit(
@@ -150,15 +150,18 @@ final class RunningHost implements LogHost {
     storage.write();
   }
 
-  private void join(ClusterIdentity identity) {
+  private void remember(ClusterIdentity identity, List<Member> successors) {
     try {
-      directory.join(identity);
+      directory.remember(identity, successors);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    LOG.info(
-        "The cluster {} has formed, of the nodes {}", identity.clusterId(), identity.founderIds());
-    cluster.complete(identity);
+    if (cluster.complete(identity)) {
+      LOG.info(
+          "This node is in the cluster {}, of the nodes {}",
+          identity.clusterId(),
+          identity.founderIds());
+    }
   }
 
   private void failed(Throwable cause) {
@@ -187,11 +190,13 @@ final class RunningHost implements LogHost {
 
   @Override
   public CompletableFuture<ReplicatedLog> create(LogId id, List<Member> members) {
-    if (!members.contains(self())
-        || members.stream().map(Member::nodeId).distinct().count() < members.size()) {
-      throw new IllegalArgumentException(members + " must name " + self() + ", and no node twice");
+    List<Integer> nodeIds = members.stream().map(Member::nodeId).toList();
+    if (!nodeIds.contains(self().nodeId()) || Set.copyOf(nodeIds).size() < nodeIds.size()) {
+      throw new IllegalArgumentException(
+          nodeIds + " must name node " + self().nodeId() + ", and no node twice");
     }
-    return loop.submit(result -> result.complete(replicas.create(id, members)));
+    boolean existedBefore = !members.contains(self());
+    return loop.submit(result -> result.complete(replicas.create(id, nodeIds, existedBefore)));
   }
 
   @Override
@@ -251,6 +256,7 @@ final class RunningHost implements LogHost {
     transport.shutDown();
     loop.shutDown();
     readers.shutdown();
+    replicas.shutDown();
     cluster.completeExceptionally(HostLoop.stoppedException());
     try {
       storage.close(() -> orderly && !storageFailed.get());

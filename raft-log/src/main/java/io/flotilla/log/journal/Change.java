@@ -24,6 +24,9 @@ public sealed interface Change {
   /** The log is committed up to an index. */
   record Commit(LogId log, long index) implements Change {}
 
+  /** Damage was found, or repaired. */
+  record Diagnosis(LogId log, Health health) implements Change {}
+
   /** The log is gone. */
   record Delete(LogId log) implements Change {}
 }

@@ -10,8 +10,8 @@ import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * Two files that take turns to hold the state of every log as of one journal mark. Overwriting the
- * older one needs no rename and seldom any new room. One thread at a time uses them.
+ * Two copies of the state of every log as of one journal mark. They are overwritten one after the
+ * other, so neither a crash nor damage to one of them loses it. One thread at a time uses them.
  */
 public final class Checkpoints {
   private final Disk disk;
@@ -33,7 +33,11 @@ public final class Checkpoints {
 
   /** Once this returns, the journal before the mark is no longer needed. */
   public void write(List<Change> state, long mark) throws IOException {
-    int slot = 1 - newest;
+    write(1 - newest, state, mark);
+    write(1 - newest, state, mark);
+  }
+
+  private void write(int slot, List<Change> state, long mark) throws IOException {
     try (DiskFile file = disk.open(path(slot))) {
       // A generation of its own, so that what a failed attempt left behind never passes.
       RecordWriter writer =
@@ -53,7 +57,7 @@ public final class Checkpoints {
       return OptionalLong.empty();
     }
     try (DiskFile file = disk.open(path(slot))) {
-      RecordHeader first = new RecordReader(file, 0).headerAt(0);
+      RecordHeader first = new RecordReader(file, 0).anyHeader();
       return first == null
           ? OptionalLong.empty()
           : new RecordReader(file, first.mark()).readToEnd(replay);

@@ -35,6 +35,7 @@ public final class Journal {
   public record Point(long mark, long weight) {}
 
   private final JournalFiles files;
+  private final Witness witness;
   private final int fileBytes;
   private final Consumer<Throwable> onFailure;
   private final JournalSyncer syncer;
@@ -51,22 +52,30 @@ public final class Journal {
   Journal(
       JournalFiles files,
       JournalFiles.Spare first,
+      Witness witness,
       int fileBytes,
       Executor owner,
       Consumer<Throwable> onFailure) {
     this.files = files;
+    this.witness = witness;
     this.fileBytes = fileBytes;
     this.onFailure = onFailure;
     this.writer = new RecordWriter(first.file(), first.generation());
     this.syncedMark = writer.endMark();
     this.syncer =
-        new JournalSyncer(first.file(), mark -> owner.execute(() -> synced(mark)), onFailure);
+        new JournalSyncer(
+            first.file(), witness, mark -> owner.execute(() -> synced(mark)), onFailure);
+  }
+
+  /** Call it once a checkpoint leads to this journal, and before the first change. */
+  public void start() throws IOException {
+    witness.startRun();
   }
 
   /** Adds a change to the next write, and returns the mark after it. */
   public long append(Change change) {
     int payloadBytes = change instanceof Change.Append append ? append.entry().size() : 0;
-    if (position() > 0 && position() + payloadBytes + 2L * RecordHeader.BYTES > fileBytes) {
+    if (position() > 0 && position() + payloadBytes + 3L * RecordHeader.BYTES > fileBytes) {
       rollIfPossible();
     }
     writer.add(change, syncedMark);
@@ -190,5 +199,6 @@ public final class Journal {
     preparer.shutdown();
     preparer.awaitTermination(1, TimeUnit.MINUTES);
     files.close();
+    witness.close();
   }
 }

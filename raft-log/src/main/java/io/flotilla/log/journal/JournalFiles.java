@@ -51,10 +51,11 @@ final class JournalFiles {
     lastGeneration = generations.isEmpty() ? 0 : generations.last();
   }
 
+  boolean has(int generation) {
+    return generations.contains(generation);
+  }
+
   DiskFile open(int generation) throws IOException {
-    if (!generations.contains(generation)) {
-      throw new IOException(path(generation) + " is missing");
-    }
     return disk.open(path(generation));
   }
 
@@ -70,13 +71,17 @@ final class JournalFiles {
     return spares.poll();
   }
 
-  /** The first file of a new run, which reuses one that recovery had no need of if it can. */
-  Spare first(int lastReplayed) throws IOException {
-    Integer unused = generations.higher(lastReplayed);
-    if (unused == null) {
+  /**
+   * The first file of a new run, in a generation above any that was used, even if that file is
+   * gone. It reuses one that recovery had no need of if it can.
+   */
+  Spare first(int lastUsed) throws IOException {
+    lastGeneration = Math.max(lastGeneration, lastUsed);
+    if (generations.higher(lastUsed) != null) {
+      recycle(generations.last());
+    }
+    if (spares.isEmpty()) {
       create();
-    } else {
-      reuse(unused);
     }
     return spares.remove();
   }
@@ -90,12 +95,21 @@ final class JournalFiles {
   /** Turns the files before a generation into spares. */
   void recycleBefore(int generation) throws IOException {
     for (int old : List.copyOf(generations.headSet(generation))) {
-      if (spares.size() < MAX_SPARES) {
-        reuse(old);
-      } else {
-        disk.delete(path(old));
-        generations.remove(old);
-      }
+      recycle(old);
+    }
+  }
+
+  /** A short file is not reused, so that recovery can tell when one has been cut. */
+  private void recycle(int old) throws IOException {
+    boolean fullSize;
+    try (DiskFile file = open(old)) {
+      fullSize = file.size() >= fileBytes;
+    }
+    if (fullSize && spares.size() < MAX_SPARES) {
+      reuse(old);
+    } else {
+      disk.delete(path(old));
+      generations.remove(old);
     }
   }
 

@@ -20,6 +20,7 @@ final class JournalSyncer {
   private record Written(DiskFile file, long mark) {}
 
   private final BlockingQueue<Optional<Written>> queue = new LinkedBlockingQueue<>();
+  private final Witness witness;
   private final LongConsumer onSynced;
   private final Consumer<Throwable> onFailure;
   private final Thread thread = new Thread(this::run, "flotilla-journal-sync");
@@ -27,8 +28,10 @@ final class JournalSyncer {
   private volatile boolean syncing;
   private volatile long syncStartNanos;
 
-  JournalSyncer(DiskFile first, LongConsumer onSynced, Consumer<Throwable> onFailure) {
+  JournalSyncer(
+      DiskFile first, Witness witness, LongConsumer onSynced, Consumer<Throwable> onFailure) {
     this.current = first;
+    this.witness = witness;
     this.onSynced = onSynced;
     this.onFailure = onFailure;
     thread.setDaemon(true);
@@ -81,6 +84,7 @@ final class JournalSyncer {
     }
     if (mark >= 0) {
       Sync.of(current::sync);
+      witness.synced(mark);
       onSynced.accept(mark);
     }
     syncing = false;

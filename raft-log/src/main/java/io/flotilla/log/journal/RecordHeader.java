@@ -36,12 +36,18 @@ record RecordHeader(
     MEMBERSHIP,
     COMMIT,
     DELETE,
+    DIAGNOSIS,
     /** Closes a file. Its index is the mark at which the journal goes on. */
     END
   }
 
   long endMark() {
-    return mark + BYTES + length;
+    return mark + BYTES + length + padding();
+  }
+
+  /** Headers are aligned, so that none lies across two sectors and a power cut cannot tear one. */
+  int padding() {
+    return -length & (BYTES - 1);
   }
 
   @SuppressWarnings("EnumOrdinal")

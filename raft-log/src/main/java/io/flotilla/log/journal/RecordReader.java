@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the records of one file in order, for as long as they are intact. */
 final class RecordReader {
+
   private final DiskFile file;
   private final long size;
   private long mark;
+  private long syncedMark;
 
   RecordReader(DiskFile file, long mark) throws IOException {
     this.file = file;
@@ -32,10 +34,11 @@ final class RecordReader {
   /** Reads to the file's closing record and returns the mark in it, or nothing at a bad record. */
   OptionalLong readToEnd(Replay replay) throws IOException {
     while (true) {
-      RecordHeader header = headerAt(Mark.position(mark));
-      if (header == null || header.mark() != mark || Mark.position(header.endMark()) > size) {
+      RecordHeader header = header();
+      if (header == null || Mark.position(header.endMark()) > size) {
         return OptionalLong.empty();
       }
+      syncedMark = Math.max(syncedMark, header.syncedMark());
       if (header.type() == RecordHeader.Type.END) {
         return OptionalLong.of(header.index());
       }
@@ -53,28 +56,58 @@ final class RecordReader {
     }
   }
 
-  @Nullable RecordHeader headerAt(long position) throws IOException {
-    if (position + RecordHeader.BYTES > size) {
-      return null;
-    }
-    byte[] bytes = new byte[RecordHeader.BYTES];
-    file.read(position, ByteBuffer.wrap(bytes));
-    return RecordHeader.at(Unpooled.wrappedBuffer(bytes), 0);
+  /** The header where reading has got to, if it is intact and not from the file's earlier use. */
+  @Nullable RecordHeader header() throws IOException {
+    RecordHeader header = anyHeader();
+    return header != null && header.mark() == mark ? header : null;
   }
 
-  /** Whether any header in the rest of the file says that the journal was synced past a mark. */
-  boolean hasWitnessOfSyncPast(long doubted) throws IOException {
+  /** The header where reading has got to, if it is intact, of whichever generation. */
+  @Nullable RecordHeader anyHeader() throws IOException {
+    return isAtEndOfFile() ? null : RecordHeader.at(headerBytes(), 0);
+  }
+
+  /** Goes on after a record whose payload is bad. */
+  void skip(RecordHeader header) {
+    mark = header.endMark();
+  }
+
+  boolean isAtEndOfFile() {
+    return Mark.position(mark) + RecordHeader.BYTES > size;
+  }
+
+  /** Whether a header was written here, and is bad. No crash tears one, so that is damage. */
+  boolean isAtDamagedHeader() throws IOException {
+
+    if (isAtEndOfFile() || anyHeader() != null) {
+      return false;
+    }
+    ByteBuf bytes = headerBytes();
+    return bytes.getLong(RecordHeader.MARK_POSITION) == mark
+        || RecordHeader.at(bytes.setLong(RecordHeader.MARK_POSITION, mark), 0) != null;
+  }
+
+  /** How far the journal was synced, by the word of the headers seen so far. */
+  long syncedMark() {
+    return syncedMark;
+  }
+
+  /** Sees the intact headers in the rest of the file. */
+  void scanRest() throws IOException {
     ByteBuffer rest = ByteBuffer.allocate(Math.toIntExact(Math.max(0, size - Mark.position(mark))));
     file.read(Mark.position(mark), rest);
-    for (int i = 0; i + RecordHeader.BYTES <= rest.capacity(); i++) {
+    for (int i = 0; i + RecordHeader.BYTES <= rest.capacity(); i += RecordHeader.BYTES) {
       if (rest.getLong(i + RecordHeader.MARK_POSITION) == mark + i) {
         RecordHeader header = RecordHeader.at(Unpooled.wrappedBuffer(rest.array()), i);
-        if (header != null && header.syncedMark() > doubted) {
-          return true;
-        }
+        syncedMark = Math.max(syncedMark, header == null ? 0 : header.syncedMark());
       }
     }
-    return false;
+  }
+
+  private ByteBuf headerBytes() throws IOException {
+    byte[] bytes = new byte[RecordHeader.BYTES];
+    file.read(Mark.position(mark), ByteBuffer.wrap(bytes));
+    return Unpooled.wrappedBuffer(bytes);
   }
 
   private static Change decode(RecordHeader header, ByteBuf payload) {
@@ -86,6 +119,7 @@ final class RecordReader {
       case MEMBERSHIP -> append(header, Entry.Kind.MEMBERSHIP, payload);
       case COMMIT -> new Change.Commit(log, header.index());
       case DELETE -> new Change.Delete(log);
+      case DIAGNOSIS -> new Change.Diagnosis(log, Health.readFrom(payload));
       case END -> throw new IllegalArgumentException("the end of a file is no change");
     };
   }

@@ -45,7 +45,8 @@ final class RecordWriter {
           entry.kind() == Entry.Kind.RECORDS
               ? RecordHeader.Type.RECORDS
               : RecordHeader.Type.MEMBERSHIP;
-      new RecordHeader(
+      add(
+          new RecordHeader(
               type,
               endMark(),
               syncedMark,
@@ -54,9 +55,8 @@ final class RecordWriter {
               entry.index(),
               append.commitIndex(),
               entry.size(),
-              entry.crc())
-          .writeTo(waiting.tail());
-      waiting.add(entry.payload());
+              entry.crc()),
+          entry.payload());
     } else if (change instanceof Change.Vote vote) {
       add(
           RecordHeader.Type.VOTE,
@@ -67,6 +67,10 @@ final class RecordWriter {
           Unpooled.wrappedBuffer(vote.votedFor().getBytes(StandardCharsets.UTF_8)));
     } else if (change instanceof Change.Snapshot snapshot) {
       add(RecordHeader.Type.SNAPSHOT, syncedMark, log, 0, 0, snapshot.state());
+    } else if (change instanceof Change.Diagnosis diagnosis) {
+      ByteBuf health = Unpooled.buffer();
+      diagnosis.health().writeTo(health);
+      add(RecordHeader.Type.DIAGNOSIS, syncedMark, log, 0, 0, health);
     } else if (change instanceof Change.Commit commit) {
       add(RecordHeader.Type.COMMIT, syncedMark, log, 0, commit.index(), Unpooled.EMPTY_BUFFER);
     } else {
@@ -80,7 +84,8 @@ final class RecordWriter {
 
   private void add(
       RecordHeader.Type type, long syncedMark, long log, long term, long index, ByteBuf payload) {
-    new RecordHeader(
+    add(
+        new RecordHeader(
             type,
             endMark(),
             syncedMark,
@@ -89,9 +94,14 @@ final class RecordWriter {
             index,
             0,
             payload.readableBytes(),
-            Bytes.crc(payload))
-        .writeTo(waiting.tail());
+            Bytes.crc(payload)),
+        payload);
+  }
+
+  private void add(RecordHeader header, ByteBuf payload) {
+    header.writeTo(waiting.tail());
     waiting.add(payload);
+    waiting.tail().writeZero(header.padding());
   }
 
   void write() throws IOException {

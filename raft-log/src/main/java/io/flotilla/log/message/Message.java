@@ -5,6 +5,7 @@ import io.flotilla.log.Leadership;
 import io.flotilla.log.LogId;
 import io.flotilla.log.Member;
 import io.flotilla.log.entry.Entry;
+import io.flotilla.log.entry.EntryId;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,13 +25,15 @@ public sealed interface Message {
    *
    * @param sessionId chosen by the dialling node, and the same on both lanes
    * @param cluster null until the sender's cluster has formed
+   * @param replaced the directories that the sender has seen others take the place of
    */
   record Hello(
       Lane lane,
       long sessionId,
       Member from,
       List<Integer> founderIds,
-      @Nullable ClusterIdentity cluster)
+      @Nullable ClusterIdentity cluster,
+      List<Member> replaced)
       implements Message {}
 
   /** A heartbeat between nodes, with the sender's clock. */
@@ -71,9 +74,11 @@ public sealed interface Message {
     MISMATCHED,
     /** The follower knows a later term. */
     DEPOSED,
-    /** The follower has no room for records just now. */
-    FULL,
-    /** The node has no such replica, or not yet. */
+    /** The follower's journal or memory has no room for records just now. */
+    BUSY,
+    /** The follower takes no new records until its disk has room. */
+    DISK_FULL,
+    /** The node has no such replica, or one that cannot follow until it has been repaired. */
     ABSENT
   }
 
@@ -114,6 +119,28 @@ public sealed interface Message {
   record VoteRequest(long id, LogId log, Ballot ballot) implements Message {}
 
   record VoteReply(long id, boolean granted, long term) implements Reply {}
+
+  /**
+   * A follower has found damage, and stops following. A quiet leader would not find out otherwise.
+   */
+  record Withdraw(LogId log) implements Message {}
+
+  /** A replica that has lost some of its state asks how far another has got. */
+  record Survey(long id, LogId log) implements Message {}
+
+  /**
+   * The answer to a survey.
+   *
+   * @param term negative if the node has no such replica, or not yet
+   * @param forgetful whether the log may once have gone further
+   */
+  record Standing(long id, long term, EntryId lastEntry, boolean forgetful) implements Reply {}
+
+  /** A replica asks for copies of entries that it can no longer read. */
+  record CopyRequest(long id, LogId log, long fromIndex) implements Message {}
+
+  /** As many as the sender could read, which may be none. They need no release. */
+  record Copies(long id, long fromIndex, List<Entry> entries) implements Reply {}
 
   /** A request from the owner of one host to the owner of another. */
   record Call(long id, ByteBuf body) implements Message {}

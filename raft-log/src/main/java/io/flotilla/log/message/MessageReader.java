@@ -6,11 +6,13 @@ import io.flotilla.log.LogId;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.entry.Bytes;
 import io.flotilla.log.entry.Entry;
+import io.flotilla.log.entry.EntryId;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** Decodes what {@link MessageWriter} encodes. */
 public final class MessageReader {
@@ -66,6 +68,13 @@ public final class MessageReader {
               log(in),
               new Message.Ballot(in.readLong(), in.readLong(), in.readLong(), in.readBoolean()));
       case VOTE_REPLY -> new Message.VoteReply(in.readLong(), in.readBoolean(), in.readLong());
+      case WITHDRAW -> new Message.Withdraw(log(in));
+      case SURVEY -> new Message.Survey(in.readLong(), log(in));
+      case STANDING ->
+          new Message.Standing(
+              in.readLong(), in.readLong(), EntryId.readFrom(in), in.readBoolean());
+      case COPY_REQUEST -> new Message.CopyRequest(in.readLong(), log(in), in.readLong());
+      case COPIES -> readCopies(in);
       case CALL -> new Message.Call(in.readLong(), rest(in));
       case ANSWER -> new Message.Answer(in.readLong(), in.readBoolean(), rest(in));
     };
@@ -79,7 +88,8 @@ public final class MessageReader {
         Bytes.readList(in, ByteBuf::readInt),
         in.readBoolean()
             ? new ClusterIdentity(Bytes.readUuid(in), Bytes.readList(in, Bytes::readMember))
-            : null);
+            : null,
+        Bytes.readList(in, Bytes::readMember));
   }
 
   private static Message readAppend(ByteBuf in) {
@@ -93,27 +103,43 @@ public final class MessageReader {
             in.readLong(),
             in.readLong(),
             entries);
+    entries.addAll(readEntries(in, append.previousIndex() + 1, Bytes::allocate));
+    return append;
+  }
+
+  private static Message readCopies(ByteBuf in) {
+    long id = in.readLong();
+    long fromIndex = in.readLong();
+    return new Message.Copies(
+        id,
+        fromIndex,
+        readEntries(in, fromIndex, size -> Unpooled.wrappedBuffer(new byte[size]).clear()));
+  }
+
+  /** Copies the payloads, since a slice would keep the whole receive buffer in memory. */
+  private static List<Entry> readEntries(
+      ByteBuf in, long firstIndex, IntFunction<ByteBuf> buffers) {
+    List<Entry> entries = new ArrayList<>();
     for (int count = in.readInt(); count > 0; count--) {
       long term = in.readLong();
       Entry.Kind kind = KINDS.get(in.readByte());
       int crc = in.readInt();
-      Entry entry = new Entry(term, append.lastIndex() + 1, kind, in.readSlice(in.readInt()), crc);
+      Entry entry =
+          new Entry(term, firstIndex + entries.size(), kind, in.readSlice(in.readInt()), crc);
       if (!entry.isIntact()) {
-        throw new IllegalArgumentException(
-            "entry " + entry.index() + " of " + append.log() + " was damaged on its way");
+        throw new IllegalArgumentException("entry " + entry.index() + " was damaged on its way");
       }
       entries.add(entry);
     }
-    // A copy, since a slice would keep the whole receive buffer in memory until the entry commits.
     entries.replaceAll(
         entry ->
             new Entry(
                 entry.term(),
                 entry.index(),
                 entry.kind(),
-                Bytes.allocate(entry.size()).writeBytes(entry.payload()),
+                buffers.apply(entry.size()).writeBytes(entry.payload()),
                 entry.crc()));
-    return append;
+    return entries;
   }
 
   private static LogId log(ByteBuf in) {

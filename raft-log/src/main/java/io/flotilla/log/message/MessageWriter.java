@@ -5,6 +5,7 @@ import io.flotilla.log.entry.ByteChain;
 import io.flotilla.log.entry.Bytes;
 import io.flotilla.log.entry.Entry;
 import io.netty.buffer.ByteBuf;
+import java.util.List;
 
 /** Encodes frames: a length, the format version, a tag, and then the message's fields in order. */
 @SuppressWarnings("EnumOrdinal")
@@ -22,6 +23,9 @@ public final class MessageWriter {
     out.writeByte(VERSION);
     if (message instanceof Message.Append append) {
       writeAppend(append, out, chain);
+    } else if (message instanceof Message.Copies copies) {
+      tag(out, Tag.COPIES).writeLong(copies.id()).writeLong(copies.fromIndex());
+      writeEntries(copies.entries(), chain);
     } else {
       writeSmall(message, out);
     }
@@ -36,8 +40,12 @@ public final class MessageWriter {
     out.writeLong(append.previousTerm())
         .writeLong(append.previousIndex())
         .writeLong(append.commitIndex());
-    out.writeInt(append.entries().size());
-    for (Entry entry : append.entries()) {
+    writeEntries(append.entries(), chain);
+  }
+
+  private static void writeEntries(List<Entry> entries, ByteChain chain) {
+    chain.tail().writeInt(entries.size());
+    for (Entry entry : entries) {
       chain
           .tail()
           .writeLong(entry.term())
@@ -84,6 +92,18 @@ public final class MessageWriter {
       out.writeLong(ballot.lastTerm()).writeLong(ballot.lastIndex()).writeBoolean(ballot.preVote());
     } else if (message instanceof Message.VoteReply m) {
       tag(out, Tag.VOTE_REPLY).writeLong(m.id()).writeBoolean(m.granted()).writeLong(m.term());
+    } else if (message instanceof Message.Withdraw m) {
+      tag(out, Tag.WITHDRAW).writeLong(m.log().value());
+    } else if (message instanceof Message.Survey m) {
+      tag(out, Tag.SURVEY).writeLong(m.id()).writeLong(m.log().value());
+    } else if (message instanceof Message.Standing m) {
+      m.lastEntry().writeTo(tag(out, Tag.STANDING).writeLong(m.id()).writeLong(m.term()));
+      out.writeBoolean(m.forgetful());
+    } else if (message instanceof Message.CopyRequest m) {
+      tag(out, Tag.COPY_REQUEST)
+          .writeLong(m.id())
+          .writeLong(m.log().value())
+          .writeLong(m.fromIndex());
     } else if (message instanceof Message.Call m) {
       tag(out, Tag.CALL).writeLong(m.id()).writeBytes(m.body().duplicate());
     } else if (message instanceof Message.Answer m) {
@@ -106,6 +126,7 @@ public final class MessageWriter {
       Bytes.writeUuid(out, cluster.clusterId());
       Bytes.writeList(out, cluster.founders(), Bytes::writeMember);
     }
+    Bytes.writeList(out, hello.replaced(), Bytes::writeMember);
   }
 
   private static ByteBuf tag(ByteBuf out, Tag tag) {

@@ -58,7 +58,7 @@ public final class Calls {
   }
 
   public void answer(Session session, Message.Call call) {
-    serve(session.peer().nodeId(), call.id(), ByteBufUtil.getBytes(call.body()))
+    serve(session.nodeId(), call.id(), ByteBufUtil.getBytes(call.body()))
         .thenAcceptAsync(session::send, loop);
   }
 

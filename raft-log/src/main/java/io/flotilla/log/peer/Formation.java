@@ -4,14 +4,18 @@ import io.flotilla.log.ClusterIdentity;
 import io.flotilla.log.Member;
 import io.flotilla.log.StartException;
 import io.flotilla.log.message.Message;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,13 +24,17 @@ import org.slf4j.LoggerFactory;
  * Decides which cluster this node is in, and whom it talks to, from the greetings of other nodes.
  * The founder with the lowest id forms the cluster once it has met all the others, and they adopt
  * its decision. So no two clusters can form from the same founders, whatever was wiped.
+ *
+ * <p>A node may come back with a new directory, which takes the place of its old one for good: the
+ * old one knows nothing of the votes and entries since, and would not know that it lacks them.
  */
 public final class Formation {
   private static final Logger LOG = LoggerFactory.getLogger(Formation.class);
 
   private final Member self;
   private final List<Integer> founderIds;
-  private final Consumer<ClusterIdentity> onFormed;
+  private final BiConsumer<ClusterIdentity, List<Member>> remember;
+  private final List<Member> successors;
   private final SortedMap<Integer, Member> met = new TreeMap<>();
   private final SortedSet<Integer> strangers = new TreeSet<>();
   private @Nullable ClusterIdentity cluster;
@@ -35,17 +43,20 @@ public final class Formation {
   /**
    * Starts from what the data directory remembers.
    *
-   * @param onFormed stores a newly formed identity durably, before any other node can hear of it
+   * @param successors the new directories of other nodes, in the order that this one met them
+   * @param remember stores both durably, before any other node can hear of a change
    */
   public Formation(
       Member self,
       List<Integer> founderIds,
       Optional<ClusterIdentity> stored,
-      Consumer<ClusterIdentity> onFormed) {
+      List<Member> successors,
+      BiConsumer<ClusterIdentity, List<Member>> remember) {
     this.self = self;
     this.founderIds = founderIds;
-    this.onFormed = onFormed;
+    this.remember = remember;
     this.cluster = stored.orElse(null);
+    this.successors = new ArrayList<>(successors);
   }
 
   /** A cluster of one has nobody to wait for. */
@@ -56,7 +67,7 @@ public final class Formation {
   }
 
   Message.Hello hello(Message.Lane lane, long sessionId) {
-    return new Message.Hello(lane, sessionId, self, founderIds, cluster);
+    return new Message.Hello(lane, sessionId, self, founderIds, cluster, replaced());
   }
 
   /**
@@ -82,10 +93,23 @@ public final class Formation {
       return false;
     }
     if (cluster == null) {
-      adopt(theirs, from);
+      form(theirs);
     }
-    if (!theirs.equals(cluster) || !theirs.founders().contains(hello.from())) {
+    if (!theirs.equals(cluster)) {
       return refuse(from, "belongs to another cluster");
+    }
+    if (hello.replaced().contains(self)) {
+      throw new StartException(
+          "Node %d has seen node %d run on a newer data directory than this one; start the node on that one, or on an empty one."
+              .formatted(from, self.nodeId()));
+    }
+    if (replaced().contains(hello.from())) {
+      return false;
+    }
+    if (!theirs.founders().contains(hello.from()) && !successors.contains(hello.from())) {
+      LOG.info("Node {} has a new data directory", from);
+      successors.add(hello.from());
+      remember.accept(theirs, successors);
     }
     everWelcome = true;
     strangers.remove(from);
@@ -99,17 +123,17 @@ public final class Formation {
     }
   }
 
-  private void adopt(ClusterIdentity theirs, int from) {
-    if (!theirs.founders().contains(self)) {
-      throw new StartException(
-          "Node %d knows node %d by another data directory, and an empty one has forgotten its votes; start this node on its own directory."
-              .formatted(from, self.nodeId()));
-    }
-    form(theirs);
+  /** Each directory of a node but the last that this one met. */
+  private List<Member> replaced() {
+    Map<Integer, Member> latest = new HashMap<>();
+    return Stream.concat(
+            Stream.ofNullable(cluster).flatMap(it -> it.founders().stream()), successors.stream())
+        .flatMap(member -> Stream.ofNullable(latest.put(member.nodeId(), member)))
+        .toList();
   }
 
   private void form(ClusterIdentity identity) {
-    onFormed.accept(identity);
+    remember.accept(identity, successors);
     cluster = identity;
   }
 

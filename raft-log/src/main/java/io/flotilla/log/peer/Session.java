@@ -87,8 +87,9 @@ public final class Session {
     }
   }
 
-  public Member peer() {
-    return peer;
+  /** The other node's id. */
+  public int nodeId() {
+    return peer.nodeId();
   }
 
   /** Whether the peer has answered a heartbeat that was sent within the election timeout. */
@@ -139,7 +140,7 @@ public final class Session {
     return reply;
   }
 
-  static LogException unreachable(int nodeId) {
+  public static LogException unreachable(int nodeId) {
     return new LogException(
         LogException.Reason.UNREACHABLE, "Node " + nodeId + " cannot be reached.");
   }

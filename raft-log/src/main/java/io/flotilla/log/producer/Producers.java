@@ -10,20 +10,26 @@ import org.jspecify.annotations.Nullable;
 
 /** What a log's committed batches say about their producers. Every replica keeps it. */
 public final class Producers {
-  /** Past this many, the producer that has been idle the longest is forgotten early. */
-  static final int MAX_PRODUCERS = 10_000;
-
   private final Duration expiry;
+  private final ProducerRoom room;
   private final Map<Long, ProducerState> longestIdleFirst = new LinkedHashMap<>();
   private long highestForgottenId = -1;
 
-  public Producers(Duration expiry) {
+  /** Takes a share of the room until it is closed. */
+  public Producers(Duration expiry, ProducerRoom room) {
     this.expiry = expiry;
+    this.room = room;
+    room.add(1, 0);
+  }
+
+  public void close() {
+    room.add(-1, -longestIdleFirst.size());
   }
 
   public void committed(BatchHeader batch, long nowMillis) {
     if (batch.isIdempotent()) {
       ProducerState before = longestIdleFirst.remove(batch.producerId());
+      room.add(0, before == null ? 1 : 0);
       longestIdleFirst.put(batch.producerId(), ProducerState.after(before, batch, nowMillis));
     }
   }
@@ -34,11 +40,12 @@ public final class Producers {
     while (producers.hasNext()) {
       var idlest = producers.next();
       long idleMillis = nowMillis - idlest.getValue().lastWriteMillis();
-      if (idleMillis <= expiry.toMillis() && longestIdleFirst.size() <= MAX_PRODUCERS) {
+      if (idleMillis <= expiry.toMillis() && !room.isExceededBy(longestIdleFirst.size())) {
         return;
       }
       highestForgottenId = Math.max(highestForgottenId, idlest.getKey());
       producers.remove();
+      room.add(0, -1);
     }
   }
 
@@ -62,5 +69,6 @@ public final class Producers {
     highestForgottenId = in.readLong();
     Bytes.readList(in, from -> Map.entry(from.readLong(), ProducerState.readFrom(from)))
         .forEach(producer -> longestIdleFirst.put(producer.getKey(), producer.getValue()));
+    room.add(0, longestIdleFirst.size());
   }
 }

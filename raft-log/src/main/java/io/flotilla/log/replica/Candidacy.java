@@ -1,6 +1,6 @@
 package io.flotilla.log.replica;
 
-import io.flotilla.log.Member;
+import io.flotilla.log.journal.Health;
 import io.flotilla.log.store.StoredLog;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
@@ -35,10 +35,10 @@ final class Candidacy {
   /**
    * Waits for a while, and then for each reachable member that comes first but the one passed over.
    */
-  Role.Seeking inTurn(Duration wait, @Nullable Member passedOver) {
+  Role.Seeking inTurn(Duration wait, @Nullable Integer passedOver) {
     long rank =
         log.members().stream()
-            .takeWhile(member -> !member.equals(context.self()))
+            .takeWhile(member -> member != context.self())
             .filter(member -> !member.equals(passedOver) && context.peers().of(member) != null)
             .count();
     Duration delay = wait.plus((log.term() == 0 ? PER_RANK_WHEN_NEW : PER_RANK).multipliedBy(rank));
@@ -55,13 +55,15 @@ final class Candidacy {
 
   boolean reachesMajority() {
     int reached = 1;
-    for (Member member : log.members()) {
+    for (int member : log.members()) {
       reached += context.peers().of(member) == null ? 0 : 1;
     }
     return reached > log.members().size() / 2;
   }
 
   boolean isFitToLead() {
-    return !context.elections().isRetired() && !context.isStalled();
+    return !context.elections().isRetired()
+        && !context.isStalled()
+        && log.health().equals(Health.SOUND);
   }
 }

@@ -1,7 +1,7 @@
 package io.flotilla.log.replica;
 
 import io.flotilla.log.HostConfig;
-import io.flotilla.log.Member;
+import io.flotilla.log.HostListener;
 import io.flotilla.log.loop.HostLoop;
 import io.flotilla.log.store.Storage;
 import java.util.concurrent.Executor;
@@ -12,7 +12,6 @@ import java.util.concurrent.Executor;
  * @param readers for reads that may wait for the disk
  */
 record Context(
-    Member self,
     HostConfig config,
     HostLoop loop,
     Storage storage,
@@ -20,7 +19,13 @@ record Context(
     Leaderships leaderships,
     Agenda agenda,
     Elections elections,
-    Executor readers) {
+    Executor readers,
+    Repairs repairs,
+    HostListener listener) {
+  int self() {
+    return config.nodeId();
+  }
+
   /** A node whose journal is stuck can commit nothing, so it leaves the leading to others. */
   boolean isStalled() {
     return storage.isStalled(config.electionTimeout().multipliedBy(2));

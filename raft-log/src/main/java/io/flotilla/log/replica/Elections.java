@@ -30,10 +30,11 @@ final class Elections {
     return running.add(replica);
   }
 
-  /** The replica is neither campaigning nor about to. */
+  /**
+   * The replica is neither campaigning nor about to. A place that it had, or was due, passes on.
+   */
   void leave(Replica replica) {
-    waiting.remove(replica);
-    if (running.remove(replica)) {
+    if (waiting.remove(replica) || running.remove(replica)) {
       waiting.stream().limit(AT_ONCE - running.size()).forEach(agenda::soon);
     }
   }

@@ -3,30 +3,25 @@ package io.flotilla.log.replica;
 import io.flotilla.log.entry.Entry;
 import io.flotilla.log.message.Message;
 import io.flotilla.log.store.StoredLog;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Sends a leader's log to one follower within one session. It asks once where the follower stands,
  * and then streams: from memory when the follower keeps up, and from the segments when it lags.
  */
 final class Feed {
-  private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
+
   private static final int BYTES_PER_APPEND = 1 << 20;
   private static final int WINDOW_BYTES = 8 << 20;
   private static final int WINDOW_APPENDS = 4096;
   private static final long FIRST_REST_MILLIS = 20;
   private static final long LONGEST_REST_MILLIS = 500;
-  private static final Duration REST_AFTER_DAMAGE = Duration.ofSeconds(10);
+  private static final Duration REST_AFTER_FAILED_READ = Duration.ofSeconds(1);
 
   /** Under load the commit index rides on the next entries, so a message of its own can wait. */
   private static final long COMMIT_NOTICE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
@@ -61,6 +56,7 @@ final class Feed {
   private long followerCommitIndex = -1;
   private boolean heartbeatWanted;
   private boolean inSync;
+  private boolean diskFull;
 
   Feed(Context context, Replica replica, Peer peer, long term) {
     this.context = context;
@@ -83,6 +79,11 @@ final class Feed {
   /** Whether the follower has accepted this leader, and has not said otherwise since. */
   boolean isFollowing() {
     return acceptedId >= 0;
+  }
+
+  /** Whether the follower refused the last records for lack of room on its disk. */
+  boolean isDiskFull() {
+    return diskFull;
   }
 
   /** Asks the follower to accept this leader once more, and returns a test of whether it has. */
@@ -156,12 +157,14 @@ final class Feed {
     long fromIndex = nextIndex;
     long startedAtRewind = rewoundAtId;
     peer.reserve(BYTES_PER_APPEND);
-    CompletableFuture.supplyAsync(() -> read(fromIndex), context.readers())
+    replica
+        .handle()
+        .readEntries(fromIndex, BYTES_PER_APPEND)
         .whenCompleteAsync(
             (entries, failure) -> {
               peer.release(BYTES_PER_APPEND);
               if (mode == Mode.READING && rewoundAtId == startedAtRewind) {
-                sendStored(entries, failure);
+                sendStored(entries);
               }
               if (entries != null) {
                 entries.forEach(Entry::release);
@@ -170,18 +173,9 @@ final class Feed {
             context.loop());
   }
 
-  private List<Entry> read(long fromIndex) {
-    try {
-      return log.readStored(fromIndex, BYTES_PER_APPEND);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private void sendStored(@Nullable List<Entry> entries, @Nullable Throwable failure) {
+  private void sendStored(@Nullable List<Entry> entries) {
     if (entries == null) {
-      LOG.error("{} cannot be sent to node {}", log.id(), peer.member().nodeId(), failure);
-      rest(REST_AFTER_DAMAGE);
+      rest(REST_AFTER_FAILED_READ);
     } else {
       mode = Mode.STREAMING;
       send(entries, log.storedIndex());
@@ -219,11 +213,14 @@ final class Feed {
       acceptedId = Math.max(acceptedId, reply.id());
       syncedIndex = Math.max(syncedIndex, reply.syncedIndex());
       followerCommitIndex = Math.max(followerCommitIndex, reply.commitIndex());
-    } else if (outcome != Message.Outcome.FULL) {
+    } else if (outcome != Message.Outcome.BUSY && outcome != Message.Outcome.DISK_FULL) {
       acceptedId = -1;
     }
     if (reply.id() < rewoundAtId) {
       return;
+    }
+    if (reply.payloadBytes() > 0) {
+      diskFull = outcome == Message.Outcome.DISK_FULL;
     }
     if (!accepted) {
       rest(Duration.ofMillis(restMillis));
@@ -246,8 +243,9 @@ final class Feed {
     rewoundAtId = peer.nextAppendId();
   }
 
-  /** Makes a read that is under way come to nothing. */
+  /** Makes a read or a hand-over that is under way come to nothing. */
   void end() {
     mode = Mode.RESTING;
+    acceptedId = -1;
   }
 }

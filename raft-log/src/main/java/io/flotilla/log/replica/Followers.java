@@ -1,6 +1,5 @@
 package io.flotilla.log.replica;
 
-import io.flotilla.log.Member;
 import io.flotilla.log.consensus.Consensus;
 import io.flotilla.log.message.Message;
 import java.util.ArrayList;
@@ -14,7 +13,7 @@ final class Followers {
   private final Context context;
   private final Replica replica;
   private final Consensus consensus;
-  private final List<Member> members;
+  private final List<Integer> members;
   private final List<Feed> feeds = new ArrayList<>();
 
   Followers(Context context, Replica replica, Consensus consensus) {
@@ -26,12 +25,11 @@ final class Followers {
 
   /** Gives each new session a new feed, since nothing is known of a follower that was away. */
   void followSessions() {
-    for (Member member : members) {
+    for (int member : members) {
       Peer peer = context.peers().of(member);
-      Feed feed = of(member.nodeId());
+      Feed feed = of(member);
       if (feed != null && !feed.peer().equals(peer)) {
-        feed.end();
-        feeds.remove(feed);
+        forget(member);
         feed = null;
       }
       if (feed == null && peer != null) {
@@ -42,18 +40,27 @@ final class Followers {
 
   @Nullable Feed of(int nodeId) {
     for (Feed feed : feeds) {
-      if (feed.peer().member().nodeId() == nodeId) {
+      if (feed.peer().nodeId() == nodeId) {
         return feed;
       }
     }
     return null;
   }
 
+  /** Starts afresh with a follower, which is out of the ISR until it has answered again. */
+  void forget(int nodeId) {
+    Feed feed = of(nodeId);
+    if (feed != null) {
+      feed.end();
+      feeds.remove(feed);
+    }
+  }
+
   void onAppended(Peer from, Message.Appended reply) {
-    Feed feed = of(from.member().nodeId());
+    Feed feed = of(from.nodeId());
     if (feed != null && feed.peer().equals(from)) {
       feed.onAppended(reply);
-      consensus.matched(from.member(), feed.syncedIndex());
+      consensus.matched(from.nodeId(), feed.syncedIndex());
     }
   }
 
@@ -70,10 +77,10 @@ final class Followers {
   /** The ISR, in the order of the members. */
   List<Integer> inSync(long nowNanos) {
     List<Integer> nodeIds = new ArrayList<>(members.size());
-    for (Member member : members) {
-      Feed feed = of(member.nodeId());
-      if (feed == null ? member.equals(context.self()) : feed.updateInSync(nowNanos)) {
-        nodeIds.add(member.nodeId());
+    for (int member : members) {
+      Feed feed = of(member);
+      if (feed == null ? member == context.self() : feed.updateInSync(nowNanos)) {
+        nodeIds.add(member);
       }
     }
     return nodeIds;
@@ -88,6 +95,12 @@ final class Followers {
   boolean haveHeardLately(long nowNanos) {
     return makeMajority(
         count(feed -> feed.isFollowing() && feed.peer().session().hasHeardUsLately(nowNanos)));
+  }
+
+  /** Whether so many disks are full that no majority could store a new record. */
+  boolean lackRoom() {
+    int full = count(Feed::isDiskFull);
+    return full > 0 && !makeMajority(feeds.size() - full);
   }
 
   /** Sends a round of heartbeats, and returns a test of whether a majority has accepted them. */

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Queue;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,13 +31,15 @@ final class Intake {
   private final StoredLog log;
   private final int epoch;
   private final PendingAcks acks;
+  private final Followers followers;
   private final SequenceCheck sequences;
   private final Queue<Request> waiting = new ArrayDeque<>();
   private final List<Accepted> packed = new ArrayList<>();
   private int packedBytes;
   private long nextOffset;
 
-  Intake(Storage storage, StoredLog log, int epoch, PendingAcks acks) {
+  Intake(Storage storage, StoredLog log, int epoch, PendingAcks acks, Followers followers) {
+    this.followers = followers;
     this.storage = storage;
     this.log = log;
     this.epoch = epoch;
@@ -55,12 +56,8 @@ final class Intake {
     return waiting.isEmpty();
   }
 
-  /**
-   * Appends what is waiting, in order, for as long as there is room.
-   *
-   * @param heardLately whether a majority has heard from this leader within the election timeout
-   */
-  void pack(int inSyncCount, BooleanSupplier heardLately, long nowNanos) {
+  /** Appends what is waiting, in order, for as long as there is room. */
+  void pack(int inSyncCount, long nowNanos) {
     sequences.committedUpTo(log.segments().endOffset());
     for (Request next = waiting.peek(); next != null; next = waiting.peek()) {
       if (packedBytes + next.batch().readableBytes() > BYTES_PER_ENTRY
@@ -71,7 +68,7 @@ final class Intake {
       if (refusal != null) {
         waiting.remove().refuse(refusal);
       } else if ((!packed.isEmpty() || storage.hasRoomToLead(log))
-          && (next.needsReplicas() || heardLately.getAsBoolean())) {
+          && (next.needsReplicas() || followers.haveHeardLately(nowNanos))) {
         accept(waiting.remove());
       } else if (nowNanos - next.deadlineNanos() > 0) {
         waiting
@@ -95,6 +92,9 @@ final class Intake {
     }
     if (storage.isFullFor(log)) {
       return new LogException(LogException.Reason.DISK_FULL, "The leader's disk is full.");
+    }
+    if (followers.lackRoom()) {
+      return new LogException(LogException.Reason.DISK_FULL, "The followers' disks are full.");
     }
     return null;
   }

@@ -41,7 +41,7 @@ final class Leading implements Role {
     this.epoch = Math.toIntExact(consensus.term());
     this.followers = new Followers(context, replica, consensus);
     this.acks = new PendingAcks(context.storage());
-    this.intake = new Intake(context.storage(), log, epoch, acks);
+    this.intake = new Intake(context.storage(), log, epoch, acks, followers);
   }
 
   int epoch() {
@@ -84,6 +84,10 @@ final class Leading implements Role {
     followers.onAppended(from, reply);
   }
 
+  void onWithdraw(Peer from) {
+    followers.forget(from.nodeId());
+  }
+
   /** Takes stock after the commit index has been brought up to date, and does all that is due. */
   void takeTurn() {
     long now = System.nanoTime();
@@ -93,7 +97,7 @@ final class Leading implements Role {
       handOver = null;
     }
     if (handOver == null) {
-      intake.pack(inSync.size(), () -> followers.haveHeardLately(now), now);
+      intake.pack(inSync.size(), now);
     }
     if (lastIndexAwaitingSync < log.lastIndex()) {
       lastIndexAwaitingSync = log.lastIndex();
@@ -122,9 +126,7 @@ final class Leading implements Role {
     }
     if (serving && !nowInSync.equals(inSync)) {
       inSync = nowInSync;
-      context
-          .leaderships()
-          .announce(log.id(), new Leadership(epoch, context.self().nodeId(), inSync));
+      context.leaderships().announce(log.id(), new Leadership(epoch, context.self(), inSync));
     }
   }
 

@@ -7,7 +7,9 @@ import io.flotilla.log.LogId;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.Slice;
 import io.flotilla.log.entry.BatchHeader;
+import io.flotilla.log.entry.Entry;
 import io.flotilla.log.loop.HostLoop;
+import io.flotilla.log.segment.DamageException;
 import io.flotilla.log.store.StoredLog;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
@@ -29,8 +31,8 @@ import org.slf4j.LoggerFactory;
 final class LogHandle implements ReplicatedLog {
   private static final Logger LOG = LoggerFactory.getLogger(LogHandle.class);
 
-  private interface Read {
-    Slice run() throws IOException;
+  private interface Read<T> {
+    T run() throws IOException;
   }
 
   private final Context context;
@@ -112,7 +114,8 @@ final class LogHandle implements ReplicatedLog {
               "Offset %d is outside the log, which runs from %d to %d."
                   .formatted(offset, startOffset(), committedOffset())));
     }
-    boolean verify = offset < committedOffset() && !freshness.isFresh(offset, System.nanoTime());
+    boolean trusted = log.health().isReadable() && freshness.isFresh(offset, System.nanoTime());
+    boolean verify = offset < committedOffset() && !trusted;
     return read(
         () -> log.segments().reader().read(offset, maxBytes, atLeastOne, verify),
         verify ? context.readers() : Runnable::run);
@@ -125,8 +128,13 @@ final class LogHandle implements ReplicatedLog {
         context.readers());
   }
 
-  private CompletableFuture<Slice> read(Read read, Executor executor) {
-    CompletableFuture<Slice> result = new CompletableFuture<>();
+  /** Reads at least one entry, from an index that is stored. The caller releases the entries. */
+  CompletableFuture<List<Entry>> readEntries(long fromIndex, int maxBytes) {
+    return read(() -> log.readStored(fromIndex, maxBytes), context.readers());
+  }
+
+  private <T> CompletableFuture<T> read(Read<T> read, Executor executor) {
+    CompletableFuture<T> result = new CompletableFuture<>();
     try {
       executor.execute(
           () -> {
@@ -146,7 +154,11 @@ final class LogHandle implements ReplicatedLog {
     if (closed) {
       return Leading.notLeader();
     }
-    LOG.error("{} cannot be read", log.id(), cause);
+    if (cause instanceof DamageException damage) {
+      context.loop().execute(() -> replica.onDamage(damage));
+    } else {
+      LOG.error("{} cannot be read", log.id(), cause);
+    }
     return new LogException(
         LogException.Reason.UNREADABLE, "The log cannot be read: " + cause.getMessage() + ".");
   }
@@ -180,7 +192,7 @@ final class LogHandle implements ReplicatedLog {
   public CompletableFuture<Void> handOverTo(int nodeId) {
     return asLeader(
         (leading, result) -> {
-          if (nodeId == context.self().nodeId()) {
+          if (nodeId == context.self()) {
             result.complete(null);
           } else if (leading.startHandOver(nodeId)) {
             handOver = result;
@@ -216,6 +228,10 @@ final class LogHandle implements ReplicatedLog {
                 action.accept(leading, result);
               }
             });
+  }
+
+  boolean isClosed() {
+    return closed;
   }
 
   void otherNodeLeads() {

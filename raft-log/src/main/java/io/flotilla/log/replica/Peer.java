@@ -1,6 +1,5 @@
 package io.flotilla.log.replica;
 
-import io.flotilla.log.Member;
 import io.flotilla.log.message.Message;
 import io.flotilla.log.peer.Session;
 import java.util.LinkedHashSet;
@@ -28,8 +27,8 @@ final class Peer {
     return session;
   }
 
-  Member member() {
-    return session.peer();
+  int nodeId() {
+    return session.nodeId();
   }
 
   long nextAppendId() {

@@ -1,10 +1,11 @@
 package io.flotilla.log.replica;
 
-import io.flotilla.log.Member;
 import io.flotilla.log.message.Message;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,21 +15,20 @@ final class Peers {
   private final Map<Integer, Peer> byNodeId = new ConcurrentHashMap<>();
 
   void add(Peer peer) {
-    byNodeId.put(peer.member().nodeId(), peer);
+    byNodeId.put(peer.nodeId(), peer);
   }
 
   void remove(int nodeId) {
     byNodeId.remove(nodeId);
   }
 
-  @Nullable Peer ofNode(int nodeId) {
+  @Nullable Peer of(int nodeId) {
     return byNodeId.get(nodeId);
   }
 
-  /** Null also when the node is reachable, but with another directory. */
-  @Nullable Peer of(Member member) {
-    Peer peer = byNodeId.get(member.nodeId());
-    return peer != null && peer.member().equals(member) ? peer : null;
+  /** Those of some nodes that can be reached. */
+  List<Peer> among(List<Integer> nodeIds) {
+    return nodeIds.stream().flatMap(nodeId -> Stream.ofNullable(of(nodeId))).toList();
   }
 
   Set<Integer> nodeIds() {

@@ -1,21 +1,26 @@
 package io.flotilla.log.replica;
 
 import io.flotilla.log.Leadership;
-import io.flotilla.log.Member;
 import io.flotilla.log.consensus.Consensus;
 import io.flotilla.log.consensus.RaftGroups;
 import io.flotilla.log.entry.Entry;
+import io.flotilla.log.journal.Health;
 import io.flotilla.log.message.Message;
+import io.flotilla.log.segment.DamageException;
 import io.flotilla.log.store.StoredLog;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * This node's replica of one log. It passes events to Raft, and after each one brings its own role
  * into line with Raft's.
  */
 final class Replica implements Consensus.Driver {
+  private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
+
   /** What it takes to answer an append, whose entries may be released by then. */
   private record Receipt(Peer from, long id, int payloadBytes) {}
 
@@ -24,6 +29,7 @@ final class Replica implements Consensus.Driver {
   private final Consensus consensus;
   private final Candidacy candidacy;
   private final LogHandle handle;
+  private final Refill refill;
   private Role role;
 
   Replica(Context context, StoredLog log, RaftGroups groups) {
@@ -31,8 +37,10 @@ final class Replica implements Consensus.Driver {
     this.log = log;
     this.candidacy = new Candidacy(context, log);
     this.handle = new LogHandle(context, log, this);
+    this.refill = new Refill(context, this);
     this.role = candidacy.inTurn(Duration.ZERO, null);
     this.consensus = groups.start(log, this);
+    log.health().damagedSegments().forEach(this::mend);
     context.agenda().soon(this);
   }
 
@@ -60,35 +68,38 @@ final class Replica implements Consensus.Driver {
       }
     } else if (!(role instanceof Role.Closed)) {
       storeCommitted();
-      if (role instanceof Role.Seeking seeking && candidacy.reachesMajority()) {
-        campaignIfDue(seeking);
+      if (role instanceof Role.Seeking seeking) {
+        refill.surveyIfDue();
+        if (candidacy.reachesMajority() && log.health().equals(Health.SOUND)) {
+          campaignIfDue(seeking);
+        } else {
+          context.elections().leave(this);
+        }
       }
     }
   }
 
   private void campaignIfDue(Role.Seeking seeking) {
-    if (System.nanoTime() - seeking.dueNanos() >= 0
-        && candidacy.isFitToLead()
-        && !context.leaderships().of(log.id()).hasLeader()
-        && context.elections().tryStart(this)) {
+    if (System.nanoTime() - seeking.dueNanos() < 0
+        || !candidacy.isFitToLead()
+        || context.leaderships().of(log.id()).hasLeader()) {
+      context.elections().leave(this);
+      context.agenda().later(this);
+    } else if (context.elections().tryStart(this)) {
       role = new Role.Campaigning(seeking.lostElections());
       consensus.campaign();
-    } else {
-      context.agenda().later(this);
     }
   }
 
   void onAppend(Peer from, Message.Append append) {
     Receipt receipt = new Receipt(from, append.id(), append.payloadBytes());
-    boolean hasRecords =
-        append.entries().stream().anyMatch(entry -> entry.kind() == Entry.Kind.RECORDS);
-    if (hasRecords
-        && append.term() >= consensus.term()
-        && !context.storage().hasRoomToFollow(log)) {
-      answer(receipt, Message.Outcome.FULL, consensus.commitIndex());
+    Message.Outcome refusal = refusalOf(append);
+    if (refusal != null) {
+      answer(receipt, refusal, -1);
       return;
     }
-    Message.Outcome outcome = consensus.append(from.member(), append);
+    Message.Outcome outcome = consensus.append(from.nodeId(), append);
+    refill.endIfDone();
     settle();
     if (outcome != Message.Outcome.DEPOSED && !(role instanceof Role.Following)) {
       become(new Role.Following(from, append.term()));
@@ -104,6 +115,27 @@ final class Replica implements Consensus.Driver {
       long lastIndex = append.lastIndex();
       context.storage().afterSync(() -> answer(receipt, outcome, lastIndex));
     }
+  }
+
+  private Message.@Nullable Outcome refusalOf(Message.Append append) {
+    if (!refill.mayFollow() || !log.health().isReadable()) {
+      return Message.Outcome.ABSENT;
+    }
+    if (append.term() < consensus.term()
+        || append.entries().stream().noneMatch(entry -> entry.kind() == Entry.Kind.RECORDS)) {
+      return null;
+    }
+    // A new leader serves no read until it has committed what it inherited, so that uses the
+    // reserve.
+    boolean inherited =
+        append.commitIndex() <= append.previousIndex()
+            && append.entries().stream()
+                .allMatch(
+                    entry -> entry.term() < append.term() || entry.kind() == Entry.Kind.MEMBERSHIP);
+    if (!inherited && context.storage().isFullFor(log)) {
+      return Message.Outcome.DISK_FULL;
+    }
+    return context.storage().hasRoomToFollow(log) ? null : Message.Outcome.BUSY;
   }
 
   private void answer(Receipt receipt, Message.Outcome outcome, long syncedIndex) {
@@ -139,13 +171,16 @@ final class Replica implements Consensus.Driver {
   void onVoteRequest(Peer from, Message.VoteRequest request) {
     Message.Ballot ballot = request.ballot();
     boolean hasLeader = role instanceof Leading || role instanceof Role.Following;
-    boolean granted = !(ballot.preVote() && hasLeader) && consensus.vote(from.member(), ballot);
+    boolean granted =
+        !(ballot.preVote() && hasLeader)
+            && refill.mayVoteFor(ballot)
+            && consensus.vote(from.nodeId(), ballot);
     settle();
     if (role instanceof Role.Seeking seeking) {
       // A candidate that is refused for its short log cannot win, but this replica may.
       Role.Seeking next =
           granted
-              ? candidacy.inTurn(Candidacy.GRACE, from.member())
+              ? candidacy.inTurn(Candidacy.GRACE, from.nodeId())
               : new Role.Seeking(System.nanoTime(), seeking.lostElections());
       if (granted || (ballot.preVote() && ballot.term() >= consensus.term())) {
         become(next);
@@ -160,7 +195,7 @@ final class Replica implements Consensus.Driver {
   }
 
   @Override
-  public CompletableFuture<Message.VoteReply> requestVote(Member voter, Message.Ballot ballot) {
+  public CompletableFuture<Message.VoteReply> requestVote(int voter, Message.Ballot ballot) {
     return context
         .loop()
         .submit(
@@ -174,8 +209,7 @@ final class Replica implements Consensus.Driver {
   }
 
   /** A voter that does not answer has refused. */
-  private void ask(
-      Member voter, Message.Ballot ballot, CompletableFuture<Message.VoteReply> result) {
+  private void ask(int voter, Message.Ballot ballot, CompletableFuture<Message.VoteReply> result) {
     Message.VoteReply refusal = new Message.VoteReply(0, false, 0);
     Peer peer = context.peers().of(voter);
     if (peer == null) {
@@ -199,7 +233,7 @@ final class Replica implements Consensus.Driver {
   void onTakeOver(Peer from, Message.TakeOver request) {
     if (follows(from) && request.lastTerm() == consensus.term() && candidacy.isFitToLead()) {
       become(new Role.Campaigning(0));
-      consensus.takeOver(from.member(), request);
+      consensus.takeOver(from.nodeId(), request);
       settle();
     }
   }
@@ -210,9 +244,57 @@ final class Replica implements Consensus.Driver {
       handle.otherNodeLeads();
     } else if (leadership.equals(Leadership.UNKNOWN) && follows(from)) {
       // The leader has deleted its replica, and this one is most likely next.
-      become(candidacy.inTurn(context.config().electionTimeout().multipliedBy(2), from.member()));
+      become(candidacy.inTurn(context.config().electionTimeout().multipliedBy(2), from.nodeId()));
     } else if (follows(from) && leadership.epoch() == consensus.term()) {
-      become(candidacy.inTurn(Candidacy.GRACE, from.member()));
+      become(candidacy.inTurn(Candidacy.GRACE, from.nodeId()));
+    }
+  }
+
+  void onWithdraw(Peer from) {
+    if (role instanceof Leading leading) {
+      leading.onWithdraw(from);
+      context.agenda().soon(this);
+    }
+  }
+
+  Message.Standing onSurvey(Message.Survey survey) {
+    return refill.standing(survey.id());
+  }
+
+  /** Gives up this replica's vote in every term up to one in which it may have voted. */
+  void abstain(long term) {
+    consensus.abstain(term);
+    settle();
+  }
+
+  /**
+   * Neither leads nor follows until the segment is mended. It still votes, as it knows its log's
+   * end.
+   */
+  void onDamage(DamageException damage) {
+    Health health = log.health();
+    if (role instanceof Role.Closed || health.damagedSegments().contains(damage.segment())) {
+      return;
+    }
+    LOG.warn("{} is damaged: {}", log.id(), damage.getMessage());
+    context.storage().diagnose(log, health.damagedIn(damage.segment()));
+    if (role instanceof Role.Following following) {
+      following.leader().session().send(new Message.Withdraw(log.id()));
+      become(candidacy.inTurn(Duration.ZERO, null));
+    }
+    stepDown(consensus.term());
+    mend(damage.segment());
+  }
+
+  private void mend(long segment) {
+    context.repairs().schedule(new Mending(context, this, segment), Duration.ZERO);
+  }
+
+  void onMended(long segment) {
+    if (!(role instanceof Role.Closed)) {
+      LOG.info("{} is repaired, in the segment from index {}", log.id(), segment);
+      context.storage().diagnose(log, log.health().mendedIn(segment));
+      context.agenda().soon(this);
     }
   }
 
@@ -262,7 +344,7 @@ final class Replica implements Consensus.Driver {
       become(new Leading(context, this, consensus));
     } else if (role instanceof Role.Following following && following.term() < term) {
       following.leader().session().send(new Message.LaterTerm(log.id(), term));
-      become(candidacy.inTurn(Candidacy.GRACE, following.leader().member()));
+      become(candidacy.inTurn(Candidacy.GRACE, following.leader().nodeId()));
     } else if (role instanceof Role.Campaigning campaigning && !consensus.isCandidate()) {
       become(Candidacy.afterLosing(campaigning.lostElections() + 1));
     }

@@ -6,9 +6,9 @@ import io.flotilla.log.HostConfig;
 import io.flotilla.log.HostListener;
 import io.flotilla.log.Leadership;
 import io.flotilla.log.LogId;
-import io.flotilla.log.Member;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.consensus.RaftGroups;
+import io.flotilla.log.entry.EntryId;
 import io.flotilla.log.loop.HostLoop;
 import io.flotilla.log.message.Message;
 import io.flotilla.log.peer.Calls;
@@ -16,6 +16,7 @@ import io.flotilla.log.peer.Session;
 import io.flotilla.log.store.Storage;
 import io.flotilla.log.store.StoredLog;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,43 +39,47 @@ public final class Replicas implements Session.Handler {
 
   private final Context context;
   private final RaftGroups groups;
-  private final HostListener listener;
+
   private final Map<LogId, Replica> replicas = new ConcurrentHashMap<>();
   private final Calls calls;
 
   public Replicas(
-      Member self,
-      HostConfig config,
-      HostLoop loop,
-      Storage storage,
-      Executor readers,
-      HostListener listener) {
+      HostConfig config, HostLoop loop, Storage storage, Executor readers, HostListener listener) {
     Peers peers = new Peers();
     Agenda agenda = new Agenda(loop);
     this.context =
         new Context(
-            self,
             config,
             loop,
             storage,
             peers,
-            new Leaderships(self.nodeId(), peers, listener),
+            new Leaderships(config.nodeId(), peers, listener),
             agenda,
             new Elections(agenda),
-            readers);
-    this.groups = new RaftGroups(self, config.directory(), storage, loop);
-    this.listener = listener;
-    this.calls = new Calls(self.nodeId(), loop, listener);
+            readers,
+            new Repairs(loop),
+            listener);
+    this.groups = new RaftGroups(config.nodeId(), config.directory(), storage, loop);
+
+    this.calls = new Calls(config.nodeId(), loop, listener);
   }
 
   /** Starts a replica for each stored log. */
   public void start() {
     context.storage().logs().forEach(this::start);
+    context
+        .repairs()
+        .schedule(
+            new Scrub(context, replicas.values()),
+            Collections.min(List.of(context.config().scrubInterval(), Scrub.FIRST_PASS_AFTER)));
   }
 
-  public ReplicatedLog create(LogId id, List<Member> members) {
+  public ReplicatedLog create(LogId id, List<Integer> members, boolean existedBefore) {
     Replica existing = replicas.get(id);
-    return (existing == null ? start(context.storage().create(id, members)) : existing).handle();
+    return (existing == null
+            ? start(context.storage().create(id, members, existedBefore))
+            : existing)
+        .handle();
   }
 
   private Replica start(StoredLog log) {
@@ -112,12 +117,12 @@ public final class Replicas implements Session.Handler {
 
   /** For any thread. */
   public Set<Integer> reachableNodes() {
-    return Stream.concat(Stream.of(context.self().nodeId()), context.peers().nodeIds().stream())
+    return Stream.concat(Stream.of(context.self()), context.peers().nodeIds().stream())
         .collect(Collectors.toUnmodifiableSet());
   }
 
   public void call(int nodeId, byte[] request, Duration timeout, CompletableFuture<byte[]> result) {
-    Peer peer = context.peers().ofNode(nodeId);
+    Peer peer = context.peers().of(nodeId);
     calls.call(nodeId, peer == null ? null : peer.session(), request, timeout, result);
   }
 
@@ -141,6 +146,11 @@ public final class Replicas implements Session.Handler {
     replicas.clear();
   }
 
+  /** For any thread, once the loop has stopped. */
+  public void shutDown() {
+    context.repairs().shutDown();
+  }
+
   @Override
   public void opened(Session session) {
     Peer peer = new Peer(session, context.agenda());
@@ -152,19 +162,19 @@ public final class Replicas implements Session.Handler {
   @Override
   public void closed(Session session) {
     Peer peer = peerOf(session);
-    context.peers().remove(session.peer().nodeId());
-    context.leaderships().nodeLost(session.peer().nodeId());
+    context.peers().remove(session.nodeId());
+    context.leaderships().nodeLost(session.nodeId());
     peerChanged(peer, false);
   }
 
   private void peerChanged(Peer peer, boolean reachable) {
-    LOG.info("Node {} is {}", peer.member().nodeId(), reachable ? "connected" : "disconnected");
+    LOG.info("Node {} is {}", peer.nodeId(), reachable ? "connected" : "disconnected");
     for (Replica replica : replicas.values()) {
-      if (replica.log().members().contains(peer.member())) {
+      if (replica.log().members().contains(peer.nodeId())) {
         replica.onPeerChanged(peer, reachable);
       }
     }
-    listener.reachabilityChanged(peer.member().nodeId(), reachable);
+    context.listener().reachabilityChanged(peer.nodeId(), reachable);
   }
 
   @Override
@@ -193,7 +203,7 @@ public final class Replicas implements Session.Handler {
               replica -> replica.onVoteRequest(from, request),
               () -> session.send(new Message.VoteReply(request.id(), false, 0)));
     } else if (message instanceof Message.Announce news) {
-      context.leaderships().learn(news.log(), news.leadership(), from.member().nodeId());
+      context.leaderships().learn(news.log(), news.leadership(), from.nodeId());
       sharedWith(from, news.log())
           .ifPresent(replica -> replica.onAnnounce(from, news.leadership()));
     } else if (message instanceof Message.LaterTerm news) {
@@ -202,16 +212,37 @@ public final class Replicas implements Session.Handler {
       sharedWith(from, request.log()).ifPresent(replica -> replica.onTakeOver(from, request));
     } else if (message instanceof Message.Call call) {
       calls.answer(session, call);
+    } else {
+      receivedAboutRepair(from, message);
     }
   }
 
-  /** Only a member of a log, with the directory that it joined with, has a say in it. */
+  private void receivedAboutRepair(Peer from, Message message) {
+    if (message instanceof Message.Withdraw news) {
+      sharedWith(from, news.log()).ifPresent(replica -> replica.onWithdraw(from));
+    } else if (message instanceof Message.Survey survey) {
+      from.session()
+          .send(
+              sharedWith(from, survey.log())
+                  .map(replica -> replica.onSurvey(survey))
+                  .orElse(new Message.Standing(survey.id(), -1, EntryId.NONE, true)));
+    } else if (message instanceof Message.CopyRequest request) {
+      sharedWith(from, request.log())
+          .ifPresentOrElse(
+              replica -> Copying.answer(context, replica, from, request),
+              () ->
+                  from.session()
+                      .send(new Message.Copies(request.id(), request.fromIndex(), List.of())));
+    }
+  }
+
+  /** Only a member of a log has a say in it. */
   private Optional<Replica> sharedWith(Peer peer, LogId id) {
     return Optional.ofNullable(replicas.get(id))
-        .filter(replica -> replica.log().members().contains(peer.member()));
+        .filter(replica -> replica.log().members().contains(peer.nodeId()));
   }
 
   private Peer peerOf(Session session) {
-    return requireNonNull(context.peers().ofNode(session.peer().nodeId()));
+    return requireNonNull(context.peers().of(session.nodeId()));
   }
 }

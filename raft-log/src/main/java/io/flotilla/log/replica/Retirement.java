@@ -37,7 +37,7 @@ final class Retirement {
     Leading leading = attempt.replica.serving();
     List<Integer> inSync = leading == null ? List.of() : leading.inSync();
     inSync.stream()
-        .filter(nodeId -> nodeId != context.self().nodeId())
+        .filter(nodeId -> nodeId != context.self())
         .skip(attempt.number)
         .findFirst()
         .ifPresent(

@@ -1,7 +1,10 @@
 package io.flotilla.log.segment;
 
+import io.flotilla.log.entry.BatchHeader;
 import io.flotilla.log.entry.Bytes;
+import io.flotilla.log.entry.Entry;
 import io.netty.buffer.ByteBuf;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +20,21 @@ record EntryEnd(long offset, long maxTimestamp, int position, int term, int crc)
   /** The row that stands before a segment's first entry. */
   static EntryEnd origin(long offset, long maxTimestamp) {
     return new EntryEnd(offset, maxTimestamp, 0, 0, 0);
+  }
+
+  /** The row of the entry that comes next, given the headers of its batches. */
+  EntryEnd next(Entry entry, List<BatchHeader> batches) {
+    long end = offset;
+    long highest = maxTimestamp;
+    for (BatchHeader batch : batches) {
+      if (batch.baseOffset() != end) {
+        throw new IllegalStateException("a log ends at offset " + end + ", but was given " + batch);
+      }
+      end = batch.endOffset();
+      highest = Math.max(highest, batch.maxTimestamp());
+    }
+    int size = batches.isEmpty() ? 0 : entry.size();
+    return new EntryEnd(end, highest, position + size, Math.toIntExact(entry.term()), entry.crc());
   }
 
   void writeTo(ByteBuf out) {

@@ -13,12 +13,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * A run of committed entries: their batches end to end in one file, as a consumer gets them, and
  * their index in another. The files close when the log and the last reader have let go.
  */
 final class Segment {
+  private static final int MAX_ENTRIES = 4096;
+
   private final long baseIndex;
   private final SegmentFile data;
   private final SegmentFile indexFile;
@@ -29,8 +32,8 @@ final class Segment {
       Disk disk, Path directory, long baseIndex, EntryEnd origin, int count, EntryEnd last) {
     String name = String.format(Locale.ROOT, "%020d", origin.offset());
     this.baseIndex = baseIndex;
-    this.data = new SegmentFile(disk, directory.resolve(name + ".log"));
-    this.indexFile = new SegmentFile(disk, directory.resolve(name + ".index"));
+    this.data = new SegmentFile(disk, directory.resolve(name + ".log"), baseIndex);
+    this.indexFile = new SegmentFile(disk, directory.resolve(name + ".index"), baseIndex);
     this.index = new SegmentIndex(indexFile, origin, count, last);
   }
 
@@ -66,16 +69,61 @@ final class Segment {
   }
 
   /** Changes nothing if it fails. Membership leaves only a row, so it needs no room on the disk. */
-  void append(Entry entry, long endOffset, long maxTimestamp) throws IOException {
-    int position = index.last().position();
+  void append(Entry entry, List<BatchHeader> batches) throws IOException {
+    EntryEnd last = index.last();
+    EntryEnd row = last.next(entry, batches);
     if (entry.kind() == Entry.Kind.RECORDS) {
       index.writeIfDue();
-      data.write(position, entry.payload());
-      position += entry.size();
+      data.write(last.position(), entry.payload());
     }
-    index.add(
-        new EntryEnd(
-            endOffset, maxTimestamp, position, Math.toIntExact(entry.term()), entry.crc()));
+    index.add(row);
+  }
+
+  /** Writes entries and their rows over what is there, from a row whose predecessor is intact. */
+  void overwrite(int from, List<Entry> entries) throws IOException {
+    List<EntryEnd> rows = new ArrayList<>();
+    EntryEnd last = index.row(from - 1);
+    for (Entry entry : entries) {
+      EntryEnd row = last.next(entry, entry.batches());
+      if (entry.kind() == Entry.Kind.RECORDS) {
+        data.write(last.position(), entry.payload());
+      }
+      rows.add(row);
+      last = row;
+    }
+    index.write(from, rows);
+  }
+
+  void mendHeaders() throws IOException {
+    data.mendHeader();
+    indexFile.mendHeader();
+  }
+
+  /**
+   * Reads and verifies entries from a row on: at least one, and more while they fit. Damage to a
+   * later one does not keep the first from being read. The caller releases them.
+   */
+  List<Entry> entriesFrom(int from, int maxBytes) throws IOException {
+    long limit = (long) index.row(from - 1).position() + maxBytes;
+    try {
+      int beyond = index.firstWhere(from + 1, row -> row.position() > limit);
+      return entries(from, Math.min(beyond, from + MAX_ENTRIES));
+    } catch (DamageException somewhere) {
+      return entriesUpToDamage(from, limit);
+    }
+  }
+
+  private List<Entry> entriesUpToDamage(int from, long limit) throws IOException {
+    List<Entry> intact = entries(from, from + 1);
+    int end = Math.min(index.count(), from + MAX_ENTRIES);
+    try {
+      for (int row = from + 1; row < end && index.row(row).position() <= limit; row++) {
+        intact.addAll(entries(row, row + 1));
+      }
+      return intact;
+    } catch (DamageException foundByTheNextRead) {
+      return intact;
+    }
   }
 
   /**
@@ -94,8 +142,7 @@ final class Segment {
         Entry entry =
             new Entry(row.term(), baseIndex + from + entries.size(), kind, payload, row.crc());
         if (kind == Entry.Kind.RECORDS && !entry.isIntact()) {
-          throw new IOException(
-              "the records before offset " + row.offset() + " in " + data.path() + " are damaged");
+          throw data.damage("is damaged before offset " + row.offset());
         }
         entries.add(entry);
       }
@@ -111,8 +158,7 @@ final class Segment {
     BatchHeader header = BatchHeader.at(bytes, 0);
     bytes.release();
     if (header.size() < BatchHeader.BYTES) {
-      throw new IOException(
-          "the batch at position " + position + " of " + data.path() + " is damaged");
+      throw data.damage("is damaged at position " + position);
     }
     return header;
   }
@@ -121,9 +167,9 @@ final class Segment {
     return List.of(data.path(), indexFile.path());
   }
 
-  void recover() throws IOException {
-    data.recover(index.last().position());
-    indexFile.recover((long) index.count() * EntryEnd.BYTES);
+  Optional<DamageException> recover() throws IOException {
+    Optional<DamageException> ofData = data.recover(index.last().position());
+    return indexFile.recover((long) index.count() * EntryEnd.BYTES).or(() -> ofData);
   }
 
   void sync() throws IOException {

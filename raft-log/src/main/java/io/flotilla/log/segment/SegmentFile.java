@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,10 +24,12 @@ final class SegmentFile {
 
   private final Disk disk;
   private final Path path;
+  private final long segment;
   private @Nullable DiskFile file;
   private boolean closed;
 
-  SegmentFile(Disk disk, Path path) {
+  SegmentFile(Disk disk, Path path, long segment) {
+    this.segment = segment;
     this.disk = disk;
     this.path = path;
   }
@@ -49,39 +52,63 @@ final class SegmentFile {
 
   void read(long position, ByteBuffer target) throws IOException {
     if (target.hasRemaining()) {
-      open().read(HEADER_BYTES + position, target);
+      DiskFile opened = open();
+      try {
+        opened.read(HEADER_BYTES + position, target);
+      } catch (ClosedChannelException deleted) {
+        throw deleted;
+      } catch (IOException e) {
+        throw damage("cannot be read (" + e.getMessage() + ")");
+      }
     }
+  }
+
+  DamageException damage(String what) {
+    return new DamageException(segment, path + " " + what);
   }
 
   long transferTo(long position, long count, WritableByteChannel target) throws IOException {
     return open().transferTo(HEADER_BYTES + position, count, target);
   }
 
+  /** A repair may write while the log appends, so each write names its own position. */
   void write(long position, ByteBuf bytes) throws IOException {
     if (position == 0) {
-      disk.createDirectories(requireNonNull(path.getParent()));
-      open().write(0, ByteBuffer.allocate(HEADER_BYTES).putLong(0, HEADER), bytes.nioBuffer());
-    } else {
-      open().write(HEADER_BYTES + position, bytes.nioBuffer());
+      writeHeader();
+    }
+    open().write(HEADER_BYTES + position, bytes.nioBuffer());
+  }
+
+  void mendHeader() throws IOException {
+    if (!hasHeader(open())) {
+      writeHeader();
     }
   }
 
-  /** Checks that the file has what a checkpoint counted on, and cuts off what came after it. */
-  void recover(long length) throws IOException {
+  private void writeHeader() throws IOException {
+    open().write(0, ByteBuffer.allocate(HEADER_BYTES).putLong(0, HEADER));
+  }
+
+  private static boolean hasHeader(DiskFile found) throws IOException {
+    ByteBuffer header = ByteBuffer.allocate((int) Math.min(found.size(), HEADER_BYTES));
+    found.read(0, header);
+    return header.capacity() == HEADER_BYTES && header.getLong(0) == HEADER;
+  }
+
+  /** Cuts off what came after a checkpoint, and returns the damage if it lacks what came before. */
+  Optional<DamageException> recover(long length) throws IOException {
     if (length == 0) {
       disk.delete(path);
-      return;
+      return Optional.empty();
     }
     if (!disk.exists(path)) {
-      throw new IOException(path + " is missing");
+      return Optional.of(damage("is missing"));
     }
     try (DiskFile found = disk.open(path)) {
-      ByteBuffer header = ByteBuffer.allocate(HEADER_BYTES);
-      found.read(0, header);
-      if (header.getLong(0) != HEADER || found.size() < HEADER_BYTES + length) {
-        throw new IOException(path + " is cut short or has a damaged header");
-      }
       found.truncate(HEADER_BYTES + length);
+      return hasHeader(found) && found.size() == HEADER_BYTES + length
+          ? Optional.empty()
+          : Optional.of(damage("is cut short or has a damaged header"));
     }
   }
 
@@ -101,6 +128,7 @@ final class SegmentFile {
       throw new ClosedChannelException();
     }
     if (file == null) {
+      disk.createDirectories(requireNonNull(path.getParent()));
       file = disk.open(path);
     }
     return file;

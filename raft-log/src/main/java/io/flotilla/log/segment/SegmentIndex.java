@@ -53,16 +53,21 @@ final class SegmentIndex {
     if (unwritten.isEmpty()) {
       return;
     }
-    ByteBuf rows = Bytes.allocate(unwritten.size() * EntryEnd.BYTES);
-    try {
-      unwritten.forEach(row -> row.writeTo(rows));
-      file.write((long) writtenCount * EntryEnd.BYTES, rows);
-    } finally {
-      rows.release();
-    }
+    write(writtenCount, unwritten);
     lastWritten = last();
     writtenCount = count();
     unwritten.clear();
+  }
+
+  /** Writes rows to the file, from a number on. */
+  void write(int from, List<EntryEnd> rows) throws IOException {
+    ByteBuf bytes = Bytes.allocate(rows.size() * EntryEnd.BYTES);
+    try {
+      rows.forEach(row -> row.writeTo(bytes));
+      file.write((long) from * EntryEnd.BYTES, bytes);
+    } finally {
+      bytes.release();
+    }
   }
 
   /** Row -1 is the origin. */
@@ -93,8 +98,7 @@ final class SegmentIndex {
       while (bytes.isReadable()) {
         EntryEnd row = EntryEnd.readFrom(bytes);
         if (row == null) {
-          throw new IOException(
-              "row " + (from + rows.size()) + " of " + file.path() + " is damaged");
+          throw file.damage("is damaged in row " + (from + rows.size()));
         }
         rows.add(row);
       }

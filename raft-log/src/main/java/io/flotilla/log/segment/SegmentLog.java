@@ -62,24 +62,15 @@ public final class SegmentLog {
    */
   public void append(Entry entry, List<BatchHeader> batches) throws IOException {
     EntryEnd last = active().index().last();
-    long offset = last.offset();
-    long maxTimestamp = last.maxTimestamp();
-    for (BatchHeader batch : batches) {
-      if (batch.baseOffset() != offset) {
-        throw new IllegalStateException(
-            directory + " ends at offset " + offset + ", but was given " + batch);
-      }
-      offset = batch.endOffset();
-      maxTimestamp = Math.max(maxTimestamp, batch.maxTimestamp());
-    }
+
     if (!batches.isEmpty()
         && last.position() > 0
         && last.position() + entry.size() > segmentBytes) {
       roll(last);
     }
-    active().append(entry, offset, maxTimestamp);
+    active().append(entry, batches);
     lastIndex = entry.index();
-    endOffset = offset;
+    endOffset = active().index().last().offset();
   }
 
   private void roll(EntryEnd last) throws IOException {
@@ -105,16 +96,29 @@ public final class SegmentLog {
     offsetAtLastSync = endOffset;
   }
 
-  /** Removes what was written after the checkpoint, and fails if anything before it is missing. */
-  public void recover() throws IOException {
+  /** Removes what was written after the checkpoint, and returns what is missing from before it. */
+  public List<DamageException> recover() throws IOException {
+    List<DamageException> damage = new ArrayList<>();
     Set<Path> strays = new HashSet<>(disk.exists(directory) ? disk.list(directory) : List.of());
     for (Segment segment : segments) {
-      segment.recover();
+      segment.recover().ifPresent(damage::add);
       segment.paths().forEach(strays::remove);
     }
     for (Path stray : strays) {
       disk.delete(stray);
     }
+    return damage;
+  }
+
+  /** The segments' first indexes, which name them. For any thread. */
+  public List<Long> segmentNames() {
+    return segments.stream().map(Segment::baseIndex).toList();
+  }
+
+  /** Starts to check the entries that a segment has now. For any thread. */
+  public Inspection inspect(long segmentName) {
+    return new Inspection(
+        disk, directory, lastWhere(segment -> segment.baseIndex() <= segmentName));
   }
 
   /** What has been appended since the last sync. */

@@ -12,8 +12,6 @@ public final class SegmentReader {
   /** Bounds the memory of one read that passes through this process. */
   private static final int MAX_VERIFIED_BYTES = 8 << 20;
 
-  private static final int MAX_ENTRIES = 4096;
-
   private final SegmentLog log;
 
   SegmentReader(SegmentLog log) {
@@ -79,10 +77,7 @@ public final class SegmentReader {
    */
   public List<Entry> entries(long fromIndex, int maxBytes) throws IOException {
     Segment segment = log.lastWhere(candidate -> candidate.baseIndex() <= fromIndex);
-    int first = Math.toIntExact(fromIndex - segment.baseIndex());
-    long limit = (long) segment.index().row(first - 1).position() + maxBytes;
-    int beyond = segment.index().firstWhere(first + 1, row -> row.position() > limit);
-    return segment.entries(first, Math.min(beyond, first + MAX_ENTRIES));
+    return segment.entriesFrom(Math.toIntExact(fromIndex - segment.baseIndex()), maxBytes);
   }
 
   /** The position of the first wanted batch of an entry that is known to have one. */

@@ -30,7 +30,7 @@ public final class Epochs {
   }
 
   /** The term of a committed entry. */
-  long termAt(long index) {
+  public long termAt(long index) {
     return Bisection.lastWhere(starts, start -> start.index <= index).term;
   }
 

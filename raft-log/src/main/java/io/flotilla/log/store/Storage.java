@@ -2,12 +2,12 @@ package io.flotilla.log.store;
 
 import io.flotilla.log.HostConfig;
 import io.flotilla.log.LogId;
-import io.flotilla.log.Member;
 import io.flotilla.log.disk.Disk;
 import io.flotilla.log.disk.DiskWork;
 import io.flotilla.log.entry.Entry;
 import io.flotilla.log.journal.Change;
 import io.flotilla.log.journal.Checkpoints;
+import io.flotilla.log.journal.Health;
 import io.flotilla.log.journal.Journal;
 import io.flotilla.log.journal.JournalRecovery;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -17,7 +17,6 @@ import java.io.SyncFailedException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -82,26 +81,18 @@ public final class Storage {
   public static Storage open(
       HostConfig config,
       Disk disk,
-      InstantSource clock,
-      boolean isNew,
+      DataDirectory directory,
       Executor loop,
       Consumer<Throwable> onFailure)
       throws IOException {
     Path root = config.directory();
-    StoredLogs logs = new StoredLogs(config, disk, clock, root.resolve("logs"));
+    StoredLogs logs = new StoredLogs(config, disk, root.resolve("logs"));
     disk.createDirectories(logs.directory());
     Checkpoints checkpoints = new Checkpoints(disk, root);
     JournalRecovery recovery =
         new JournalRecovery(disk, root.resolve("journal"), config.journalFileBytes());
     try {
-      if (isNew) {
-        checkpoints.replay(
-            change -> {
-              throw new IOException("it holds logs, but its identity file is missing");
-            });
-      } else {
-        Recovery.run(disk, logs, checkpoints, recovery);
-      }
+      new Recovery(config, disk, directory, logs).run(checkpoints, recovery);
     } catch (IOException e) {
       logs.close();
       throw e;
@@ -112,6 +103,7 @@ public final class Storage {
     try {
       Checkpoint first = new Checkpoint(logs, storage.journal);
       first.write(disk, checkpoints);
+      storage.journal.start();
       first.finish();
     } catch (IOException e) {
       storage.close(() -> false);
@@ -124,8 +116,14 @@ public final class Storage {
     return logs.all();
   }
 
-  public StoredLog create(LogId id, List<Member> members) {
-    record(logs.creation(id, members));
+  /**
+   * Creates a log.
+   *
+   * @param members the node ids
+   * @param existedBefore whether this node may have had the log, in a directory that is lost
+   */
+  public StoredLog create(LogId id, List<Integer> members, boolean existedBefore) {
+    record(logs.creation(id, members, existedBefore ? Health.SOUND.forgotten() : Health.SOUND));
     return logs.get(id);
   }
 
@@ -149,6 +147,10 @@ public final class Storage {
 
   public void vote(StoredLog log, long term, String votedFor) {
     record(new Change.Vote(log.id(), term, votedFor));
+  }
+
+  public void diagnose(StoredLog log, Health health) {
+    record(new Change.Diagnosis(log.id(), health));
   }
 
   /** Replaces any entries at or after this one's index. The caller keeps its reference. */
@@ -204,11 +206,9 @@ public final class Storage {
         && log.tail().bytes() < TAIL_BYTES_PER_LOG;
   }
 
-  /** Whether a follower may take more records now. */
+  /** Whether a follower's journal and memory take more records now. */
   public boolean hasRoomToFollow(StoredLog log) {
-    return !isFullFor(log)
-        && (log.id().isVital()
-            || (journal.hasRoom() && logs.tailBytes() < TAIL_BYTES_FOR_FOLLOWERS));
+    return log.id().isVital() || (journal.hasRoom() && logs.tailBytes() < TAIL_BYTES_FOR_FOLLOWERS);
   }
 
   /** Writes the changes so far to the journal, and starts their sync. */

@@ -1,16 +1,16 @@
 package io.flotilla.log.store;
 
 import io.flotilla.log.LogId;
-import io.flotilla.log.Member;
 import io.flotilla.log.entry.Bytes;
 import io.flotilla.log.entry.Entry;
+import io.flotilla.log.entry.EntryId;
 import io.flotilla.log.journal.Change;
+import io.flotilla.log.journal.Health;
 import io.flotilla.log.producer.Producers;
 import io.flotilla.log.segment.SegmentLog;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,37 +22,41 @@ import java.util.Optional;
  */
 public final class StoredLog {
   private final LogId id;
-  private final List<Member> members;
+  private final List<Integer> members;
   private final SegmentLog segments;
   private final Producers producers;
-  private final InstantSource clock;
+
   private final Epochs epochs = new Epochs();
   private final Tail tail = new Tail();
   private Change.Vote vote;
+  private volatile Health health;
+  private Age age = Age.from(0);
   private volatile long assignedOffset;
 
   StoredLog(
-      LogId id,
-      List<Member> members,
-      SegmentLog segments,
-      Producers producers,
-      InstantSource clock) {
+      LogId id, List<Integer> members, Health health, SegmentLog segments, Producers producers) {
     this.id = id;
     this.members = List.copyOf(members);
+    this.health = health;
     this.segments = segments;
     this.producers = producers;
-    this.clock = clock;
+
     this.vote = new Change.Vote(id, 0, "");
   }
 
-  static StoredLog restore(
-      Change.Snapshot snapshot, SegmentLog segments, Producers producers, InstantSource clock) {
+  static StoredLog restore(Change.Snapshot snapshot, SegmentLog segments, Producers producers) {
     ByteBuf in = snapshot.state().duplicate();
     StoredLog log =
         new StoredLog(
-            snapshot.log(), Bytes.readList(in, Bytes::readMember), segments, producers, clock);
+            snapshot.log(),
+            Bytes.readList(in, ByteBuf::readInt),
+            Health.readFrom(in),
+            segments,
+            producers);
+
     segments.restore(in);
     log.epochs.restore(in);
+    log.age = Age.from(in.readLong());
     producers.restore(in);
     log.assignedOffset = segments.endOffset();
     return log;
@@ -60,12 +64,13 @@ public final class StoredLog {
 
   /** The committed state. Its bytes need no release. */
   Change.Snapshot snapshot() {
-    producers.expire(clock.millis());
+    producers.expire(age.millis());
     ByteBuf out = Unpooled.buffer();
-    Bytes.writeList(out, members, Bytes::writeMember);
+    Bytes.writeList(out, members, ByteBuf::writeInt);
+    health.writeTo(out);
     segments.writeTo(out);
     epochs.writeTo(out);
-    producers.writeTo(out);
+    producers.writeTo(out.writeLong(age.millis()));
     return new Change.Snapshot(id, out);
   }
 
@@ -76,13 +81,15 @@ public final class StoredLog {
     return changes;
   }
 
-  /** Applies a vote, an entry or a commit, which ends at a mark of the journal. */
+  /** Applies a vote, an entry, a commit or a diagnosis, which ends at a mark of the journal. */
   void apply(Change change, long mark) throws IOException {
     if (change instanceof Change.Append append) {
       store(append.commitIndex());
       add(append.entry(), mark);
     } else if (change instanceof Change.Commit commit) {
       store(commit.index());
+    } else if (change instanceof Change.Diagnosis diagnosis) {
+      health = diagnosis.health();
     } else {
       vote = (Change.Vote) change;
     }
@@ -104,7 +111,7 @@ public final class StoredLog {
     if (commitIndex <= storedIndex()) {
       return;
     }
-    long nowMillis = clock.millis();
+    long nowMillis = age.millis();
     int stored = 0;
     try {
       for (; storedIndex() < commitIndex; stored++) {
@@ -125,8 +132,13 @@ public final class StoredLog {
     return id;
   }
 
-  /** The founding members, the preferred leader first. */
-  public List<Member> members() {
+  /** For any thread. */
+  public Health health() {
+    return health;
+  }
+
+  /** The nodes that have a replica, the preferred leader first. */
+  public List<Integer> members() {
     return members;
   }
 
@@ -145,6 +157,10 @@ public final class StoredLog {
 
   public long lastIndex() {
     return storedIndex() + tail.slots().size();
+  }
+
+  public EntryId lastEntry() {
+    return new EntryId(termAt(lastIndex()), lastIndex());
   }
 
   /** The term of an entry that the log has; 0 for index -1. */

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.flotilla.log.HostConfig;
 import io.flotilla.log.LogId;
-import io.flotilla.log.Member;
 import io.flotilla.log.disk.Disk;
 import io.flotilla.log.journal.Change;
+import io.flotilla.log.journal.Health;
+import io.flotilla.log.producer.ProducerRoom;
 import io.flotilla.log.producer.Producers;
 import io.flotilla.log.segment.SegmentLog;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,15 +21,16 @@ import java.util.Map;
 final class StoredLogs {
   private final HostConfig config;
   private final Disk disk;
-  private final InstantSource clock;
+
   private final Path directory;
   private final Map<LogId, StoredLog> logs = new LinkedHashMap<>();
+  private final ProducerRoom producerRoom = new ProducerRoom();
   private long tailBytes;
 
-  StoredLogs(HostConfig config, Disk disk, InstantSource clock, Path directory) {
+  StoredLogs(HostConfig config, Disk disk, Path directory) {
     this.config = config;
     this.disk = disk;
-    this.clock = clock;
+
     this.directory = directory;
   }
 
@@ -47,15 +48,17 @@ final class StoredLogs {
   }
 
   /** The change that creates a log. */
-  Change.Snapshot creation(LogId id, List<Member> members) {
-    return new StoredLog(id, members, newSegments(id), newProducers(), clock).snapshot();
+  Change.Snapshot creation(LogId id, List<Integer> members, Health health) {
+    Producers none = new Producers(config.producerExpiry(), new ProducerRoom());
+    return new StoredLog(id, members, health, newSegments(id), none).snapshot();
   }
 
   /** The caller of a deletion sees to the log's segments. */
   void apply(Change change, long mark) throws IOException {
     LogId id = change.log();
     if (change instanceof Change.Snapshot snapshot) {
-      logs.put(id, StoredLog.restore(snapshot, newSegments(id), newProducers(), clock));
+      Producers producers = new Producers(config.producerExpiry(), producerRoom);
+      logs.put(id, StoredLog.restore(snapshot, newSegments(id), producers));
       return;
     }
     StoredLog log = get(id);
@@ -63,6 +66,7 @@ final class StoredLogs {
     try {
       if (change instanceof Change.Delete) {
         logs.remove(id);
+        log.producers().close();
         log.tail().keepFirst(0);
       } else {
         log.apply(change, mark);
@@ -100,9 +104,5 @@ final class StoredLogs {
 
   private SegmentLog newSegments(LogId id) {
     return new SegmentLog(disk, directoryOf(id), config.segmentBytes());
-  }
-
-  private Producers newProducers() {
-    return new Producers(config.producerExpiry());
   }
 }

@@ -47,8 +47,7 @@ final class Tail {
 
   /** Retains the entry. */
   void add(Entry entry, long startOffset, long mark) {
-    List<BatchHeader> batches =
-        entry.kind() == Entry.Kind.RECORDS ? BatchHeader.allOf(entry.payload()) : List.of();
+    List<BatchHeader> batches = entry.batches();
     long endOffset = batches.isEmpty() ? startOffset : batches.get(batches.size() - 1).endOffset();
     slots.add(new Slot(entry.retain(), batches, endOffset, mark));
     bytes += entry.size();

@@ -5,11 +5,11 @@ import static org.awaitility.Awaitility.await;
 
 import io.flotilla.log.HostConfig;
 import io.flotilla.log.LogId;
-import io.flotilla.log.Member;
 import io.flotilla.log.disk.FaultyDisk;
 import io.flotilla.log.entry.Entry;
 import io.flotilla.log.entry.TestBatches;
 import io.flotilla.log.message.Message;
+import io.flotilla.log.store.DataDirectory;
 import io.flotilla.log.store.Storage;
 import io.flotilla.log.store.StoredLog;
 import io.netty.buffer.Unpooled;
@@ -17,19 +17,16 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.apache.ratis.proto.RaftProtos.RaftConfigurationProto;
 import org.apache.ratis.proto.RaftProtos.RaftPeerProto;
 import org.junit.jupiter.api.AfterEach;
@@ -41,8 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
  * One follower, given the messages that have tripped up Raft logs. The test's thread is its loop.
  */
 class ConsensusTest implements Consensus.Driver {
-  private final List<Member> members =
-      Stream.of(1, 2, 3).map(id -> new Member(id, new UUID(0, id))).toList();
+  private final List<Integer> members = List.of(1, 2, 3);
   private final BlockingQueue<Runnable> loop = new LinkedBlockingQueue<>();
   private final FaultyDisk disk = new FaultyDisk();
   private final Map<Message.Ballot, CompletableFuture<Message.VoteReply>> ballots =
@@ -59,8 +55,11 @@ class ConsensusTest implements Consensus.Driver {
   }
 
   private void open(boolean isNew) throws IOException {
-    storage = Storage.open(config, disk, InstantSource.system(), isNew, loop::add, fault -> {});
-    log = isNew ? storage.create(new LogId(1), members) : storage.logs().iterator().next();
+    try (DataDirectory directory = DataDirectory.open(config, disk)) {
+      storage = Storage.open(config, disk, directory, loop::add, fault -> {});
+      directory.save();
+    }
+    log = isNew ? storage.create(new LogId(1), members, false) : storage.logs().iterator().next();
     follower =
         new RaftGroups(members.get(0), config.directory(), storage, loop::add).start(log, this);
   }
@@ -72,7 +71,7 @@ class ConsensusTest implements Consensus.Driver {
   }
 
   @Override
-  public CompletableFuture<Message.VoteReply> requestVote(Member voter, Message.Ballot ballot) {
+  public CompletableFuture<Message.VoteReply> requestVote(int voter, Message.Ballot ballot) {
     return ballots.computeIfAbsent(ballot, asked -> new CompletableFuture<>()).copy();
   }
 
@@ -173,6 +172,19 @@ class ConsensusTest implements Consensus.Driver {
     assertThat(follower.membershipIndex()).isZero();
     assertThat(follower.vote(members.get(2), ballot)).isFalse();
     assertThat(follower.vote(members.get(1), ballot)).isTrue();
+  }
+
+  @Test
+  void aReplicaThatAbstainsVotesOnlyInLaterTermsEvenAfterARestart() throws IOException {
+    follower.abstain(5);
+    sync();
+    stop();
+    open(false);
+
+    assertThat(follower.vote(2, new Message.Ballot(5, 1, 0, false))).isFalse();
+    assertThat(append(5, 0, -1, -1, membership(5, 0))).isEqualTo(Message.Outcome.MATCHED);
+    assertThat(follower.vote(3, new Message.Ballot(5, 5, 0, false))).isFalse();
+    assertThat(follower.vote(3, new Message.Ballot(6, 5, 0, false))).isTrue();
   }
 
   @Test

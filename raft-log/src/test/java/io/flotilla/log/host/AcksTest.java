@@ -192,4 +192,65 @@ class AcksTest {
     }
     assertThat(log.append(TestBatches.of(1), ALL).join()).isZero();
   }
+
+  @Test
+  void whenTheFollowersDisksAreFullWritesAreRefusedAndANewLeaderStillServesReads() {
+    ReplicatedLog log = hosts.withLog().leader();
+    log.append(TestBatches.of(0), ALL).join();
+    hosts.awaitEverywhere(List.of(0L));
+    hosts.reservedDiskBytes = Long.MAX_VALUE;
+    for (int id : List.of(2, 3)) {
+      hosts.stop(id);
+      hosts.start(id);
+      hosts.awaitInSync(LOG, List.of(1, 2, 3));
+    }
+    hosts.reservedDiskBytes = 0;
+
+    AppendOptions briefly = new AppendOptions(Acks.ALL, 1, Duration.ofMillis(300));
+    assertRefused(log.append(TestBatches.of(1), briefly), Reason.TIMED_OUT);
+    assertRefused(log.append(TestBatches.of(2), ALL), Reason.DISK_FULL);
+    assertRefused(log.append(TestBatches.of(3), LEADER), Reason.DISK_FULL);
+
+    // Node 1 has the longest log, so it wins, and has to commit what the others refused.
+    hosts.stop(3);
+    hosts.stop(1);
+    hosts.start(1);
+    assertThat(Hosts.contents(hosts.leader()).values()).containsExactly(0L, 1L);
+  }
+
+  @Test
+  void aLeaderThatNoMajorityAcceptsAnswersNoWriteEvenAtTheLeaderLevel() {
+    ReplicatedLog log = hosts.withLog().leader();
+    hosts.stop(3);
+    // The session with node 2 stays open, so the leader does not step down.
+    hosts.host(2).delete(LOG).join();
+    assertRefused(log.latestOffset(), Reason.NOT_LEADER);
+
+    assertRefused(
+        log.append(TestBatches.of(1), new AppendOptions(Acks.LEADER, 1, Duration.ofMillis(200))),
+        Reason.TIMED_OUT);
+  }
+
+  @Test
+  void aNewLeaderGivesNoLatestOffsetUntilItHasCommittedInItsTerm() {
+    hosts.withLog().leader().append(TestBatches.of(0), ALL).join();
+    // Node 3 lacks this record, and takes none until its disk has room.
+    hosts.stop(3);
+    hosts.leader().append(TestBatches.of(1), ALL).join();
+    hosts.awaitEverywhere(List.of(0L, 1L));
+    hosts.leader().append(TestBatches.of(2), ALL).join();
+    hosts.stop(1);
+    hosts.reservedDiskBytes = Long.MAX_VALUE;
+    hosts.start(3);
+
+    await().until(() -> hosts.host(2).reachableNodes().contains(3));
+    await()
+        .during(Hosts.ELECTION_TIMEOUT)
+        .untilAsserted(() -> assertRefused(hosts.log(2).latestOffset(), Reason.NOT_LEADER));
+
+    hosts.stop(3);
+    hosts.reservedDiskBytes = 0;
+    hosts.start(3);
+    assertThat(hosts.leader().latestOffset().join()).isEqualTo(3);
+  }
 }

@@ -67,13 +67,33 @@ class FormationTest {
       hosts.stop(id);
       Files.move(hosts.directory(id), root.resolve("lost-" + id));
     }
+    hosts.start(1);
+    hosts.start(2);
+
     for (int id : List.of(1, 2)) {
-      hosts.start(id);
-      assertThat(awaitFault(id))
-          .isInstanceOf(StartException.class)
-          .hasMessageContaining("by another data directory");
+      assertThat(hosts.host(id).cluster().join()).isEqualTo(hosts.host(3).cluster().join());
     }
-    assertThat(hosts.host(3).reachableNodes()).containsExactly(3);
+  }
+
+  @Test
+  void aDirectoryThatHasBeenReplacedCannotComeBack() throws IOException {
+    hosts.withLog().stop(2);
+    Files.move(hosts.directory(2), root.resolve("old"));
+    hosts.startAll();
+    hosts.stop(2);
+    Files.move(hosts.directory(2), root.resolve("new"));
+    Files.move(root.resolve("old"), hosts.directory(2));
+    // What the others have seen outlasts their restarts.
+    hosts.stop(1);
+    hosts.stop(3);
+    hosts.start(1);
+
+    hosts.start(2);
+
+    assertThat(awaitFault(2))
+        .isInstanceOf(StartException.class)
+        .hasMessageContaining("on a newer data directory");
+    assertThat(hosts.host(1).reachableNodes()).containsExactly(1);
   }
 
   @Test

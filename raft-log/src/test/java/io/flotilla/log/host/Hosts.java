@@ -18,9 +18,9 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -32,9 +32,11 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.slf4j.LoggerFactory;
@@ -59,8 +61,11 @@ final class Hosts implements AutoCloseable {
   }
 
   final Map<Integer, Throwable> faults = new ConcurrentHashMap<>();
+  final Map<LogId, String> beyondRepair = new ConcurrentHashMap<>();
   Duration replicaLagTime = HostConfig.DEFAULT_REPLICA_LAG_TIME;
   Duration producerExpiry = HostConfig.DEFAULT_PRODUCER_EXPIRY;
+  Duration scrubInterval = HostConfig.DEFAULT_SCRUB_INTERVAL;
+  long reservedDiskBytes = 1 << 20;
   int segmentBytes = 256 << 10;
   int journalFileBytes = 128 << 10;
 
@@ -97,7 +102,10 @@ final class Hosts implements AutoCloseable {
     startAll();
     create(LOG, List.copyOf(addresses.keySet()));
     awaitInSync(LOG, addresses.keySet());
-    assertThat(leaderOf(LOG)).isEqualTo(1);
+    // On a busy machine node 1 can be too slow to win the first election.
+    leader().handOverTo(1).join();
+    await().until(() -> leaderOf(LOG) == 1);
+    awaitInSync(LOG, addresses.keySet());
     return this;
   }
 
@@ -121,9 +129,10 @@ final class Hosts implements AutoCloseable {
         ELECTION_TIMEOUT,
         replicaLagTime,
         producerExpiry,
+        scrubInterval,
         segmentBytes,
         journalFileBytes,
-        1 << 20);
+        reservedDiskBytes);
   }
 
   LogHost start(int id) {
@@ -131,11 +140,15 @@ final class Hosts implements AutoCloseable {
         LogHost.open(
             config(id),
             disk(id),
-            InstantSource.system(),
             new HostListener() {
               @Override
               public void failed(Throwable cause) {
                 faults.put(id, cause);
+              }
+
+              @Override
+              public void beyondRepair(LogId log, String reason) {
+                beyondRepair.put(log, reason);
               }
 
               @Override
@@ -153,6 +166,35 @@ final class Hosts implements AutoCloseable {
   void stop(int id) {
     disk(id).resumeSyncs();
     running.remove(id).close();
+  }
+
+  /**
+   * Stops a host with no last checkpoint, and with all that it wrote still there, as SIGKILL does.
+   */
+  void kill(int id) throws IOException {
+    Path asItWas = root.resolve("killed");
+    disk(id).stallSyncs();
+    try (Stream<Path> files = Files.walk(directory(id))) {
+      for (Path file : files.toList()) {
+        Files.copy(file, asItWas.resolve(directory(id).relativize(file)));
+      }
+    }
+    stop(id);
+    Damage.delete(directory(id));
+    Files.move(asItWas, directory(id));
+  }
+
+  /** Starts a host, and creates {@link #LOG} on it if it has lost that, as its owner would. */
+  void restart(int id) {
+    LogHost host = start(id);
+    host.cluster().thenCompose(cluster -> host.create(LOG, cluster.founders())).join();
+  }
+
+  /** Appends batches of 1,000 bytes with the numbers of a range, each in an entry of its own. */
+  void write(long from, long to) {
+    ReplicatedLog leader = leader();
+    LongStream.range(from, to)
+        .forEach(value -> leader.append(TestBatches.sized(value, 1000), ALL).join());
   }
 
   /** Cuts the power of some hosts at the same moment, and restores it without starting them. */
@@ -252,6 +294,7 @@ final class Hosts implements AutoCloseable {
   /** Waits until every running replica holds exactly these numbers, in order. */
   void awaitEverywhere(List<Long> values) {
     await()
+        .ignoreExceptionsInstanceOf(CompletionException.class)
         .untilAsserted(
             () ->
                 running

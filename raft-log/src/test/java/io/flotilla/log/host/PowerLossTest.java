@@ -109,13 +109,15 @@ class PowerLossTest {
   @Test
   void nobodyLeadsWhileTheOnlyOtherVoterCannotSync(@TempDir Path root) throws IOException {
     try (Hosts hosts = new Hosts(root, 3)) {
-      hosts.withLog().disk(3).stallSyncs();
+      int epoch = hosts.withLog().leader().servingEpoch();
+      hosts.disk(3).stallSyncs();
       hosts.stop(1);
       await()
           .during(Hosts.ELECTION_TIMEOUT)
-          .until(() -> hosts.serving(LOG).isEmpty() && hosts.host(3).leadership(LOG).epoch() == 1);
+          .until(
+              () -> hosts.serving(LOG).isEmpty() && hosts.host(3).leadership(LOG).epoch() == epoch);
       hosts.disk(3).resumeSyncs();
-      assertThat(hosts.leader().servingEpoch()).isGreaterThan(1);
+      assertThat(hosts.leader().servingEpoch()).isGreaterThan(epoch);
     }
   }
 }

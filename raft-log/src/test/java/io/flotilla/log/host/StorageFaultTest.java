@@ -4,7 +4,6 @@ import static io.flotilla.log.host.Hosts.ALL;
 import static io.flotilla.log.host.Hosts.LOG;
 import static io.flotilla.log.host.Hosts.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.flotilla.log.Acks;
@@ -12,16 +11,13 @@ import io.flotilla.log.AppendOptions;
 import io.flotilla.log.LogException.Reason;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.Slice;
-import io.flotilla.log.StartException;
 import io.flotilla.log.disk.Disk;
 import io.flotilla.log.entry.TestBatches;
 import java.io.IOException;
 import java.io.SyncFailedException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -31,7 +27,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class StorageFaultTest {
-  private static final String SEGMENT = "logs/log-1/00000000000000000000.log";
 
   private Hosts hosts;
 
@@ -51,12 +46,6 @@ class StorageFaultTest {
     for (int value = 0; value < count; value++) {
       log.append(TestBatches.sized(value, size), ALL).join();
     }
-  }
-
-  private static void flipBit(Path file, int position) throws IOException {
-    byte[] bytes = Files.readAllBytes(file);
-    bytes[position] ^= 1;
-    Files.write(file, bytes);
   }
 
   private List<Path> files(String folder) throws IOException {
@@ -113,49 +102,6 @@ class StorageFaultTest {
     hosts.cutPower(new Random(1), List.of(1));
     hosts.start(1);
     assertThat(Hosts.contents(hosts.leader())).hasSize(2000);
-  }
-
-  @Test
-  void damageToSyncedJournalRecordsIsNotMistakenForATornWrite() throws IOException {
-    write(10, 1000);
-    hosts.cutPower(new Random(1), List.of(1));
-    flipBit(files("journal").get(0), 5000);
-    assertThatThrownBy(() -> hosts.start(1))
-        .isInstanceOf(StartException.class)
-        .hasMessageContaining(".journal is damaged at position");
-  }
-
-  @Test
-  void coldRecordsAreCheckedBeforeTheyAreServed() throws IOException {
-    write(3, 1000);
-    hosts.stop(1);
-    flipBit(hosts.directory(1).resolve(SEGMENT), 1500);
-    hosts.start(1);
-
-    assertRefused(hosts.leader().read(1, 1000, true), Reason.UNREADABLE);
-    assertThat(TestBatches.contents(hosts.leader().read(2, 1000, true).join()))
-        .containsExactly(Map.entry(2L, 2L));
-  }
-
-  @Test
-  void aMissingSegmentStopsTheStartInsteadOfEmptyingTheLog() throws IOException {
-    write(3, 1000);
-    hosts.stop(1);
-    Files.delete(hosts.directory(1).resolve(SEGMENT));
-    assertThatThrownBy(() -> hosts.start(1))
-        .isInstanceOf(StartException.class)
-        .hasMessageContaining(SEGMENT + " is missing");
-  }
-
-  @Test
-  void aDamagedCheckpointNeverBringsBackAnOlderState() throws IOException {
-    write(400, 10_000);
-    hosts.stop(1);
-    flipBit(hosts.directory(1).resolve("checkpoint-0"), 70);
-    flipBit(hosts.directory(1).resolve("checkpoint-1"), 70);
-    assertThatThrownBy(() -> hosts.start(1))
-        .isInstanceOf(StartException.class)
-        .hasMessageContaining("checkpoints are missing or damaged");
   }
 
   @Test

@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.flotilla.log.entry.BatchHeader;
 import io.flotilla.log.entry.TestBatches;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SequenceCheckTest {
-  private final Producers producers = new Producers(Duration.ofMillis(1000));
+  private final ProducerRoom room = new ProducerRoom();
+  private final Producers producers = new Producers(Duration.ofMillis(1000), room);
   private final SequenceCheck check = new SequenceCheck(producers);
 
   private static BatchHeader batch(long producerId, int sequence, int records, long offset) {
@@ -47,7 +50,7 @@ class SequenceCheckTest {
 
   @Test
   void pastTheLimitTheLongestIdleProducerIsForgotten() {
-    for (long id = 0; id < Producers.MAX_PRODUCERS; id++) {
+    for (long id = 0; id < ProducerRoom.PER_LOG; id++) {
       producers.committed(batch(id, 0, 1, id), 0);
     }
     producers.committed(batch(0, 1, 1, 20_000), 0);
@@ -56,5 +59,29 @@ class SequenceCheckTest {
     assertThat(producers.stateOf(0)).isNotNull();
     assertThat(producers.stateOf(1)).isNull();
     assertThat(producers.stateOf(2)).isNotNull();
+  }
+
+  @Test
+  void whenTheNodeIsFullOnlyLogsAboveTheirShareForgetAndADeletedLogFreesItsRoom() {
+    producers.committed(batch(0, 0, 1, 0), 0);
+    List<Producers> crowded =
+        Stream.generate(() -> new Producers(Duration.ofDays(1), room)).limit(49).toList();
+    for (Producers log : crowded) {
+      for (long id = 0; id < ProducerRoom.PER_LOG; id++) {
+        log.committed(batch(id, 0, 1, id), 0);
+        log.expire(0);
+      }
+    }
+    Producers last = crowded.get(48);
+    int share = ProducerRoom.PER_NODE / 50;
+    producers.expire(0);
+
+    assertThat(producers.stateOf(0)).isNotNull();
+    assertThat(last.stateOf(ProducerRoom.PER_LOG - share)).isNotNull();
+    assertThat(last.stateOf(ProducerRoom.PER_LOG - share - 1)).isNull();
+
+    crowded.subList(1, 48).forEach(Producers::close);
+    crowded.get(0).expire(0);
+    assertThat(crowded.get(0).stateOf(0)).isNotNull();
   }
 }

@@ -3,6 +3,7 @@ package io.flotilla.node.cluster.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
+import io.flotilla.log.Member;
 import io.flotilla.node.metadata.Endpoint;
 import io.flotilla.node.metadata.Registration;
 import io.flotilla.node.metadata.TopicSummary;
@@ -85,8 +86,12 @@ final class Decoder {
     return map(this::string);
   }
 
+  Member member() {
+    return new Member(int32(), uuid());
+  }
+
   Registration registration() {
-    return new Registration(int32(), map(() -> new Endpoint(string(), int32())));
+    return new Registration(member(), map(() -> new Endpoint(string(), int32())));
   }
 
   TopicSummary summary() {

@@ -2,6 +2,7 @@ package io.flotilla.node.cluster.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.flotilla.log.Member;
 import io.flotilla.node.metadata.Registration;
 import io.flotilla.node.metadata.TopicSummary;
 import io.netty.buffer.ByteBuf;
@@ -61,8 +62,12 @@ final class Encoder {
     return each(settings.entrySet(), entry -> string(entry.getKey()).string(entry.getValue()));
   }
 
+  Encoder member(Member member) {
+    return int32(member.nodeId()).uuid(member.directoryId());
+  }
+
   Encoder registration(Registration node) {
-    return int32(node.nodeId())
+    return member(node.member())
         .each(
             node.listeners().entrySet(),
             it -> string(it.getKey()).string(it.getValue().host()).int32(it.getValue().port()));

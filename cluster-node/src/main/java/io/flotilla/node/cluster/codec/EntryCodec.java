@@ -1,7 +1,6 @@
 package io.flotilla.node.cluster.codec;
 
 import io.flotilla.log.LogId;
-import io.flotilla.log.Member;
 import io.flotilla.node.metadata.Entry;
 import io.flotilla.node.metadata.Event;
 import io.flotilla.node.metadata.Partition;
@@ -87,7 +86,7 @@ public final class EntryCodec {
 
   private static void write(Encoder out, Partition partition) {
     out.int32(partition.index()).int64(partition.logId().value());
-    out.each(partition.replicas(), it -> out.int32(it.nodeId()).uuid(it.directoryId()));
+    out.each(partition.replicas(), out::member);
   }
 
   private static Event readEvent(Decoder in) {
@@ -107,11 +106,6 @@ public final class EntryCodec {
   }
 
   private static List<Partition> readPartitions(Decoder in) {
-    return in.list(
-        () ->
-            new Partition(
-                in.int32(),
-                new LogId(in.int64()),
-                in.list(() -> new Member(in.int32(), in.uuid()))));
+    return in.list(() -> new Partition(in.int32(), new LogId(in.int64()), in.list(in::member)));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import io.flotilla.log.ClusterIdentity;
 import io.flotilla.log.Leadership;
 import io.flotilla.log.LogId;
+import io.flotilla.log.Member;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.host.LogHost;
 import io.flotilla.node.cluster.Cluster;
@@ -42,6 +43,7 @@ public final class Core implements AutoCloseable {
   private final LocalImage image;
   private final Reconciler reconciler;
   private final Balancer balancer;
+  private final Outages outages;
   private final Visibility visibility;
   private final Registrar registrar;
   private final Changes changes;
@@ -60,8 +62,9 @@ public final class Core implements AutoCloseable {
     image = new LocalImage(waits);
     reconciler = new Reconciler(thread, host, image);
     balancer = new Balancer(thread, host, image);
+    outages = new Outages(image, settings.hostConfig());
     visibility = new Visibility(thread, host, waits, image);
-    Registration self = registrationOf(settings);
+    Registration self = registrationOf(host.self(), settings);
     int memberCount = settings.hostConfig().founders().size();
     Proposer proposer = new Proposer(thread, host, waits, image, memberCount);
     registrar = new Registrar(thread, image, proposer, visibility, self);
@@ -95,6 +98,11 @@ public final class Core implements AutoCloseable {
     hostChanged.run();
   }
 
+  /** The host cannot repair a replica, so an operator has to hear which one, and what to do. */
+  public void beyondRepair(LogId id, String reason) {
+    thread.execute(() -> outages.report(id, reason));
+  }
+
   /** Answers a call from a node. A request that cannot be read fails the call, and nothing else. */
   public CompletableFuture<byte[]> called(byte[] request) {
     return CompletableFuture.supplyAsync(() -> CallCodec.decode(request), thread)
@@ -122,6 +130,7 @@ public final class Core implements AutoCloseable {
   private void advance(Advance advance) {
     image.publish(advance.to());
     reconciler.follow(advance);
+    outages.reportWaiting();
     for (long id = advance.from().nextLogId(); id < advance.to().nextLogId(); id++) {
       balancer.consider(new LogId(id));
     }
@@ -144,12 +153,12 @@ public final class Core implements AutoCloseable {
         : controller.decide((Call.Proposal) call).thenApply(ReplyCodec::encode);
   }
 
-  private static Registration registrationOf(Settings settings) {
+  private static Registration registrationOf(Member self, Settings settings) {
     Map<String, Endpoint> listeners =
         settings.listeners().stream()
             .collect(
                 toMap(
                     Listener::name, it -> new Endpoint(it.advertisedHost(), it.advertisedPort())));
-    return new Registration(settings.nodeId(), listeners);
+    return new Registration(self, listeners);
   }
 }

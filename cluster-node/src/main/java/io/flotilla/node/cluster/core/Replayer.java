@@ -1,5 +1,6 @@
 package io.flotilla.node.cluster.core;
 
+import io.flotilla.log.LogException;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.Slice;
 import io.flotilla.node.cluster.codec.EntryCodec;
@@ -9,6 +10,7 @@ import io.flotilla.node.metadata.MetadataImage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.UUID;
@@ -21,6 +23,7 @@ import java.util.function.Consumer;
  */
 final class Replayer {
   private static final int READ_BYTES = 1 << 20;
+  private static final Duration RETRY_DELAY = Duration.ofMillis(100);
 
   /**
    * The step from one published image to the next.
@@ -54,13 +57,24 @@ final class Replayer {
     }
     if (applied.endOffset() < log.committedOffset()) {
       reading = true;
-      thread.after(log.read(applied.endOffset(), READ_BYTES, true), this::apply);
+      thread.after(
+          log.read(applied.endOffset(), READ_BYTES, true), this::apply, this::readAgainLater);
     } else if (published.endOffset() < applied.endOffset()) {
       Advance advance = new Advance(published, applied, doomedTopics);
       published = applied;
       doomedTopics = new HashSet<>();
       onAdvance.accept(advance);
     }
+  }
+
+  /** A read that meets damage starts its repair. */
+  private void readAgainLater(LogException refusal) {
+    thread.schedule(
+        RETRY_DELAY,
+        () -> {
+          reading = false;
+          catchUp();
+        });
   }
 
   private void apply(Slice slice) {

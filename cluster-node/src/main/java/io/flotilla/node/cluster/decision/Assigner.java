@@ -9,6 +9,7 @@ import io.flotilla.node.cluster.ClusterException;
 import io.flotilla.node.cluster.ClusterException.Reason;
 import io.flotilla.node.metadata.MetadataImage;
 import io.flotilla.node.metadata.Partition;
+import io.flotilla.node.metadata.Registration;
 import io.flotilla.node.placement.Load;
 import io.flotilla.node.placement.Placement;
 import java.util.ArrayList;
@@ -98,10 +99,16 @@ final class Assigner {
     List<Partition> partitions = new ArrayList<>();
     for (int i = 0; i < assignments.size(); i++) {
       List<Member> replicas =
-          assignments.get(i).stream().map(node -> requireNonNull(members.get(node))).toList();
+          assignments.get(i).stream().map(node -> memberOf(image, node)).toList();
       partitions.add(new Partition(earlier.size() + i, new LogId(image.nextLogId() + i), replicas));
     }
     return partitions;
+  }
+
+  /** The directory tells a node whether a replica is new, or one that it may have had and lost. */
+  private Member memberOf(MetadataImage image, int nodeId) {
+    Registration registered = image.node(nodeId);
+    return registered == null ? requireNonNull(members.get(nodeId)) : registered.member();
   }
 
   private static Placement placement(Collection<Integer> nodes, MetadataImage image, Load topic) {

@@ -29,7 +29,8 @@ import org.junit.jupiter.api.Test;
 class CodecTest {
   private static final UUID ID = new UUID(1, 2);
   private static final Map<String, String> SETTINGS = Map.of("k", "\u00e9");
-  private static final Registration NODE = new Registration(3, Map.of("L", new Endpoint("h", 9)));
+  private static final Registration NODE =
+      new Registration(new Member(3, new UUID(4, 5)), Map.of("L", new Endpoint("h", 9)));
   private static final List<Partition> PARTITIONS =
       List.of(new Partition(0, new LogId(5), List.of(new Member(3, new UUID(6, 7)))));
   private static final Topic TOPIC = new Topic(ID, "t", PARTITIONS, SETTINGS);

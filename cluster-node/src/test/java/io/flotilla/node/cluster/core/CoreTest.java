@@ -43,9 +43,7 @@ class CoreTest {
     Settings settings =
         Settings.of(Map.of("log.dirs", directory.toString(), "journal.file.bytes", "1048576"));
     CompletableFuture<Core> started = new CompletableFuture<>();
-    host =
-        LogHost.open(
-            settings.hostConfig(), Disk.local(), InstantSource.system(), listenerFor(started));
+    host = LogHost.open(settings.hostConfig(), Disk.local(), listenerFor(started));
     core = new Core(settings, meddling.around(host), InstantSource.system(), faults::add);
     cluster = core.cluster();
     started.complete(core);

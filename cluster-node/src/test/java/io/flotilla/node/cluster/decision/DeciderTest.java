@@ -201,13 +201,26 @@ class DeciderTest {
 
   @Test
   void aRegistrationIsStoredOnlyWhenItChanges() {
-    Registration first = new Registration(1, Map.of("PLAINTEXT", new Endpoint("a", 9092)));
-    Registration moved = new Registration(1, Map.of("PLAINTEXT", new Endpoint("b", 9092)));
+    Registration first =
+        new Registration(MEMBERS.get(0), Map.of("PLAINTEXT", new Endpoint("a", 9092)));
+    Registration moved =
+        new Registration(MEMBERS.get(0), Map.of("PLAINTEXT", new Endpoint("b", 9092)));
 
     Stream.of(first, first, moved).map(Command.RegisterNode::new).forEach(this::run);
 
     assertThat(image.endOffset()).isEqualTo(2);
     assertThat(image.nodes()).containsExactly(moved);
+  }
+
+  @Test
+  void newReplicasGoToTheDirectoryThatANodeRegisteredLast() {
+    Member replacement = new Member(2, new UUID(1, 2));
+    run(new Command.RegisterNode(new Registration(replacement, Map.of())));
+
+    run(create("orders", 1, 3));
+
+    assertThat(image.topic("orders").partitions().get(0).replicas())
+        .containsExactlyInAnyOrder(MEMBERS.get(0), replacement, MEMBERS.get(2));
   }
 
   @Test

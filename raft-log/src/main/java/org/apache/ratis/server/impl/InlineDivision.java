@@ -105,6 +105,15 @@ public final class InlineDivision extends RaftServerImpl {
     changeToFollowerAndPersistMetadata(term, false, "the owner's decision");
   }
 
+  /**
+   * Steps down, and spends the vote of the resulting term on this replica, which does not stand.
+   */
+  public void abstain(long term) throws IOException {
+    stepDown(term);
+    getState().grantVote(getId());
+    getState().persistMetadata();
+  }
+
   /** Tells a leader how much of its log a follower has synced. */
   public void matched(RaftPeerId follower, long index) {
     leader().matched(follower, index);

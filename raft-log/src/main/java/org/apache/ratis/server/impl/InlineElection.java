@@ -101,7 +101,7 @@ final class InlineElection implements LeaderElection.ServerInterface {
 
   /**
    * With a commit, Ratis ignores the votes of empty logs, in case they were wiped. Here a wiped
-   * directory is another peer, so an empty log is an honest one, and may be needed for a majority.
+   * replica withholds its vote itself, and an honest empty one may be needed for a majority.
    */
   @Override
   public long getLastCommittedIndex() {

@@ -1,0 +1,64 @@
+package io.flotilla.node.cluster.core;
+
+import io.flotilla.log.HostConfig;
+import io.flotilla.log.LogId;
+import io.flotilla.log.StartException;
+import io.flotilla.node.metadata.MetadataImage;
+import io.flotilla.node.metadata.Partition;
+import io.flotilla.node.metadata.Topic;
+import java.util.HashMap;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tells the operator of each replica that cannot be repaired. Owned by the core thread. */
+final class Outages {
+  private static final Logger LOG = LoggerFactory.getLogger(Outages.class);
+
+  private final LocalImage image;
+  private final HostConfig host;
+
+  /** At the start, the host may report a log before the image can name it. */
+  private final Map<LogId, String> waiting = new HashMap<>();
+
+  Outages(LocalImage image, HostConfig host) {
+    this.image = image;
+    this.host = host;
+  }
+
+  /** Throws if it is the metadata of a lone node, which can then do nothing. */
+  void report(LogId id, String reason) {
+    if (!id.equals(MetadataImage.LOG_ID)) {
+      waiting.put(id, reason);
+      reportWaiting();
+      return;
+    }
+    String sentence =
+        "The cluster's metadata cannot be repaired: %s; restore %s from a backup."
+            .formatted(reason, host.directory());
+    if (host.founders().size() == 1) {
+      throw new StartException(sentence);
+    }
+    LOG.error(sentence);
+  }
+
+  void reportWaiting() {
+    if (waiting.isEmpty()) {
+      return;
+    }
+    for (Topic topic : image.get().topics()) {
+      for (Partition partition : topic.partitions()) {
+        String reason = waiting.remove(partition.logId());
+        if (reason != null) {
+          LOG.error(
+              "Partition {}-{} is damaged and stays offline on this node: {}. Restore {} from a backup, or delete the topic and create it again.",
+              topic.name(),
+              partition.index(),
+              reason,
+              host.directory());
+        }
+      }
+    }
+    waiting.keySet().removeIf(id -> id.value() < image.get().nextLogId());
+  }
+}
