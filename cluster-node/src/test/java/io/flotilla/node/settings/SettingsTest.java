@@ -41,7 +41,7 @@ class SettingsTest {
   void theHostGetsEachOfItsSettings() {
     HostConfig host =
         of("broker.id=0 cluster.peers=0@localhost:7000,1@[::1] election.timeout.ms=500"
-                + " replica.lag.time.max.ms=600 producer.id.expiration.ms=700"
+                + " replica.lag.time.max.ms=600 producer.id.expiration.ms=700 log.scrub.interval.ms=800"
                 + " log.segment.bytes=2048 journal.file.bytes=65536 disk.reserved.bytes=9"
                 + " log.dir=data")
             .hostConfig();
@@ -58,6 +58,7 @@ class SettingsTest {
                 Duration.ofMillis(500),
                 Duration.ofMillis(600),
                 Duration.ofMillis(700),
+                Duration.ofMillis(800),
                 2048,
                 65_536,
                 9));
