@@ -163,6 +163,13 @@ public final class Consensus {
     }
   }
 
+  /**
+   * For a follower: entries that a leader called committed before they were synced here now are.
+   */
+  public void commitSynced(long index) {
+    raftLog.updateCommitIndex(index, term(), false);
+  }
+
   /** For a leader: a follower has synced the leader's log up to an index. */
   public void matched(int follower, long index) {
     division.matched(requireNonNull(peerIds.get(follower)), index);

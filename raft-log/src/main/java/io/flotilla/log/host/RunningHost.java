@@ -19,9 +19,12 @@ import io.netty.channel.EventLoop;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.FileSystemException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -122,9 +125,14 @@ final class RunningHost implements LogHost {
 
   /** The JDK's file exceptions often have only a path for a message. */
   private static String describe(Exception e) {
-    return e instanceof FileSystemException || e.getMessage() == null
-        ? e.toString().replace("java.nio.file.", "")
-        : e.getMessage();
+    if (e instanceof FileAlreadyExistsException) {
+      return e.getMessage() + " is a file, not a directory";
+    } else if (e instanceof AccessDeniedException) {
+      return "permission is denied for " + e.getMessage();
+    } else if (e instanceof NoSuchFileException) {
+      return e.getMessage() + " cannot be created";
+    }
+    return Objects.requireNonNullElse(e.getMessage(), e.toString());
   }
 
   private void start() throws IOException {

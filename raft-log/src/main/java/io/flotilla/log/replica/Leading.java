@@ -95,6 +95,7 @@ final class Leading implements Role {
     publish(followers.inSync(now));
     if (handOver != null && !handOver.proceed(acks.isEmpty(), now)) {
       handOver = null;
+      replica.handle().handOverFailed();
     }
     if (handOver == null) {
       intake.pack(inSync.size(), now);

@@ -234,6 +234,14 @@ final class LogHandle implements ReplicatedLog {
     return closed;
   }
 
+  void handOverFailed() {
+    if (handOver != null) {
+      handOver.completeExceptionally(
+          new LogException(LogException.Reason.UNREACHABLE, "The other node did not take over."));
+      handOver = null;
+    }
+  }
+
   void otherNodeLeads() {
     if (handOver != null && servingEpoch < 0) {
       handOver.complete(null);

@@ -113,7 +113,22 @@ final class Replica implements Consensus.Driver {
     } else {
       // A repeated entry waits too, since its first copy may not be synced yet.
       long lastIndex = append.lastIndex();
-      context.storage().afterSync(() -> answer(receipt, outcome, lastIndex));
+      long committed = Math.min(append.commitIndex(), lastIndex);
+      context
+          .storage()
+          .afterSync(
+              () -> {
+                commitSynced(committed);
+                answer(receipt, outcome, lastIndex);
+              });
+    }
+  }
+
+  /** Without this, each log that is catching up would keep its last entries in memory. */
+  private void commitSynced(long index) {
+    if (index > consensus.commitIndex() && role instanceof Role.Following) {
+      consensus.commitSynced(index);
+      storeCommitted();
     }
   }
 

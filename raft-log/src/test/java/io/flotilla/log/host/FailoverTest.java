@@ -142,7 +142,7 @@ class FailoverTest {
 
     hosts.host(1).retire(TIMEOUT).join();
     assertThat(ids).allSatisfy(id -> assertThat(hosts.host(1).leadership(id).leader()).isIn(2, 3));
-    assertRefused(hosts.leader().handOverTo(1), Reason.TIMED_OUT);
+    assertRefused(hosts.leader().handOverTo(1), Reason.UNREACHABLE);
     assertThat(hosts.leader().append(TestBatches.of(1), ALL).join()).isZero();
   }
 

@@ -129,6 +129,15 @@ class FormationTest {
   }
 
   @Test
+  void aFileInPlaceOfTheDirectoryIsNamed() throws IOException {
+    Files.createDirectories(hosts.directory(1).getParent());
+    Files.createFile(hosts.directory(1));
+
+    assertThatThrownBy(() -> hosts.start(1))
+        .hasMessageEndingWith("node-1 is a file, not a directory.");
+  }
+
+  @Test
   void aPortInUseIsNamedAndTheDirectoryIsReleased() throws IOException {
     InetSocketAddress address = hosts.config(1).bindAddress();
     try (ServerSocket taken = new ServerSocket(address.getPort(), 1, address.getAddress())) {
