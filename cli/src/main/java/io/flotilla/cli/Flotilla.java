@@ -77,11 +77,13 @@ public final class Flotilla {
     if (!(e instanceof UnmatchedArgumentException) && !command.getSubcommands().isEmpty()) {
       command.usage(command.getErr());
     }
+    // picocli says the word twice when a map's entry is malformed.
+    String problem = String.valueOf(e.getMessage()).replace("option option", "option");
     command
         .getErr()
         .printf(
             "%s%s; see '%s --help'.%n",
-            NodeRunner.ERROR_PREFIX, e.getMessage(), command.getCommandSpec().qualifiedName());
+            NodeRunner.ERROR_PREFIX, problem, command.getCommandSpec().qualifiedName());
     UnmatchedArgumentException.printSuggestions(e, command.getErr());
     return ExitCode.USAGE;
   }

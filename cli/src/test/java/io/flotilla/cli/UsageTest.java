@@ -36,7 +36,7 @@ class UsageTest {
           lokal up                                        | 2 | Did you mean: flotilla local?
           local up --dir DIR --nodes 0                    | 2 | --nodes must be from 1 to 25
           local up --dir DIR --port 65500                 | 2 | --port must be from 0 to 65233
-          local up --dir DIR --set novalue                | 2 | KEY=VALUE
+          local up --dir DIR --set novalue                | 2 | for option '--set' (KEY=VALUE)
           local up --dir DIR --set num.partitions=many    | 1 | num.partitions is 'many'
           local up --dir DIR --set broker.id=7            | 1 | node.id cannot be set
           local up --dir DIR/a,b                          | 1 | has a comma
