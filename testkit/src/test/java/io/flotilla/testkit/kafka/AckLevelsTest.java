@@ -13,6 +13,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.message.MetadataResponseData;
 import org.apache.kafka.common.message.ProduceRequestData;
 import org.apache.kafka.common.message.ProduceResponseData;
 import org.apache.kafka.common.message.ProduceResponseData.PartitionProduceResponse;
@@ -102,6 +104,20 @@ class AckLevelsTest {
     TestTopic topic = FLEET.topic(FLEET.newName(), 1, Map.of("min.insync.replicas", "5"));
 
     assertThat(topic.append(client, batchOf("a"))).isZero();
+  }
+
+  @Test
+  void firstUseIsAnsweredBeforeTheConsoleProducerHangsUpAndTheCreationGoesOn() {
+    TestTopic topic = new TestTopic(FLEET.newName(), Uuid.ZERO_UUID);
+    FLEET.cluster().nodeIds().forEach(id -> FLEET.disk(id).stallSyncs());
+    long start = System.nanoTime();
+
+    MetadataResponseData reply = client.call(topic.metadataRequest(), MetadataResponseData.class);
+
+    assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofMillis(1_500));
+    assertError(reply.topics().find(topic.name()).errorCode(), Errors.UNKNOWN_TOPIC_OR_PARTITION);
+    FLEET.cluster().nodeIds().forEach(id -> FLEET.disk(id).resumeSyncs());
+    eventually().until(() -> topic.describe(client).errorCode() == Errors.NONE.code());
   }
 
   @Test

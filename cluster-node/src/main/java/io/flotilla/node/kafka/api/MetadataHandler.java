@@ -1,6 +1,7 @@
 package io.flotilla.node.kafka.api;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.apache.kafka.common.internals.Topic.isInternal;
 
 import io.flotilla.log.Leadership;
@@ -36,7 +37,10 @@ import org.jspecify.annotations.Nullable;
 final class MetadataHandler extends Handler<MetadataRequestData> {
   private static final int FIRST_VERSION_WITH_LISTENER_ERROR = 6;
   private static final int FIRST_VERSION_BY_ID = 12;
-  private static final Duration CREATION_WAIT = Duration.ofSeconds(2);
+  private static final Duration CREATION_TIMEOUT = Duration.ofSeconds(2);
+
+  /** Well within the 1.5 s after which Kafka's console producer hangs up. The creation goes on. */
+  private static final long CREATION_WAIT_MILLIS = 700;
 
   /** Long enough for a tool to finish the questions that it asks on one connection. */
   private static final Duration DISMISSAL_DELAY = Duration.ofMillis(500);
@@ -88,7 +92,7 @@ final class MetadataHandler extends Handler<MetadataRequestData> {
   /** Completes with what to answer if the topic is still missing. */
   private CompletableFuture<Errors> create(String name) {
     return cluster
-        .createTopic(NewTopic.withDefaults(name), false, CREATION_WAIT)
+        .createTopic(NewTopic.withDefaults(name), false, CREATION_TIMEOUT)
         .handle(
             (created, failure) -> {
               Errors error = failure == null ? Errors.NONE : Refusal.of(failure).error();
@@ -97,7 +101,8 @@ final class MetadataHandler extends Handler<MetadataRequestData> {
                     Errors.UNKNOWN_TOPIC_OR_PARTITION;
                 default -> error;
               };
-            });
+            })
+        .completeOnTimeout(Errors.UNKNOWN_TOPIC_OR_PARTITION, CREATION_WAIT_MILLIS, MILLISECONDS);
   }
 
   private MetadataResponseData lookUpAll(
