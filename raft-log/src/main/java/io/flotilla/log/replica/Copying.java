@@ -2,8 +2,8 @@ package io.flotilla.log.replica;
 
 import io.flotilla.log.entry.Entry;
 import io.flotilla.log.message.Message;
-import io.flotilla.log.peer.Session;
 import io.flotilla.log.store.StoredLog;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -20,31 +20,25 @@ final class Copying {
    */
   static CompletableFuture<List<Entry>> request(
       Context context, StoredLog log, int nodeId, long fromIndex) {
+    Duration wait = context.config().electionTimeout().multipliedBy(5);
     return context
         .loop()
         .submit(
-            result -> {
-              Peer peer = context.peers().of(nodeId);
-              if (peer == null) {
-                result.completeExceptionally(Session.unreachable(nodeId));
-                return;
-              }
-              peer.session()
-                  .ask(
-                      id -> new Message.CopyRequest(id, log.id(), fromIndex),
-                      context.config().electionTimeout().multipliedBy(5))
-                  .whenComplete(
-                      (reply, failure) -> {
-                        if (reply instanceof Message.Copies copies) {
-                          result.complete(
-                              copies.entries().stream()
-                                  .takeWhile(entry -> isOf(log, entry))
-                                  .toList());
-                        } else {
-                          result.completeExceptionally(failure);
-                        }
-                      });
-            });
+            result ->
+                context
+                    .peers()
+                    .ask(nodeId, id -> new Message.CopyRequest(id, log.id(), fromIndex), wait)
+                    .whenComplete(
+                        (reply, failure) -> {
+                          if (reply instanceof Message.Copies copies) {
+                            result.complete(
+                                copies.entries().stream()
+                                    .takeWhile(entry -> isOf(log, entry))
+                                    .toList());
+                          } else {
+                            result.completeExceptionally(failure);
+                          }
+                        }));
   }
 
   private static boolean isOf(StoredLog log, Entry entry) {

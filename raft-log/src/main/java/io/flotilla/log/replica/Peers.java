@@ -1,10 +1,14 @@
 package io.flotilla.log.replica;
 
 import io.flotilla.log.message.Message;
+import io.flotilla.log.peer.Session;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +33,14 @@ final class Peers {
   /** Those of some nodes that can be reached. */
   List<Peer> among(List<Integer> nodeIds) {
     return nodeIds.stream().flatMap(nodeId -> Stream.ofNullable(of(nodeId))).toList();
+  }
+
+  /** Sends the request made for a new id. The future fails with UNREACHABLE or TIMED_OUT. */
+  CompletableFuture<Message.Reply> ask(int nodeId, LongFunction<Message> request, Duration wait) {
+    Peer peer = of(nodeId);
+    return peer == null
+        ? CompletableFuture.failedFuture(Session.unreachable(nodeId))
+        : peer.session().ask(request, wait);
   }
 
   Set<Integer> nodeIds() {

@@ -3,13 +3,11 @@ package io.flotilla.log.replica;
 import io.flotilla.log.Leadership;
 import io.flotilla.log.consensus.Consensus;
 import io.flotilla.log.consensus.RaftGroups;
-import io.flotilla.log.entry.Entry;
 import io.flotilla.log.journal.Health;
 import io.flotilla.log.message.Message;
 import io.flotilla.log.segment.DamageException;
 import io.flotilla.log.store.StoredLog;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,11 +16,8 @@ import org.slf4j.LoggerFactory;
  * This node's replica of one log. It passes events to Raft, and after each one brings its own role
  * into line with Raft's.
  */
-final class Replica implements Consensus.Driver {
+final class Replica {
   private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
-
-  /** What it takes to answer an append, whose entries may be released by then. */
-  private record Receipt(Peer from, long id, int payloadBytes) {}
 
   private final Context context;
   private final StoredLog log;
@@ -30,6 +25,7 @@ final class Replica implements Consensus.Driver {
   private final Candidacy candidacy;
   private final LogHandle handle;
   private final Refill refill;
+  private final Inbox inbox;
   private Role role;
 
   Replica(Context context, StoredLog log, RaftGroups groups) {
@@ -39,7 +35,8 @@ final class Replica implements Consensus.Driver {
     this.handle = new LogHandle(context, log, this);
     this.refill = new Refill(context, this);
     this.role = candidacy.inTurn(Duration.ZERO, null);
-    this.consensus = groups.start(log, this);
+    this.consensus = groups.start(log, new Canvass(context, log.id(), this::settle));
+    this.inbox = new Inbox(context.storage(), log, consensus, refill, this::commitSynced);
     log.health().damagedSegments().forEach(this::mend);
     context.agenda().soon(this);
   }
@@ -92,36 +89,16 @@ final class Replica implements Consensus.Driver {
   }
 
   void onAppend(Peer from, Message.Append append) {
-    Receipt receipt = new Receipt(from, append.id(), append.payloadBytes());
-    Message.Outcome refusal = refusalOf(append);
-    if (refusal != null) {
-      answer(receipt, refusal, -1);
-      return;
+    Message.Outcome outcome = inbox.refusalOf(append);
+    if (outcome == null) {
+      outcome = consensus.append(from.nodeId(), append);
+      refill.endIfDone();
+      settle();
+      if (outcome != Message.Outcome.DEPOSED && !(role instanceof Role.Following)) {
+        become(new Role.Following(from, append.term()));
+      }
     }
-    Message.Outcome outcome = consensus.append(from.nodeId(), append);
-    refill.endIfDone();
-    settle();
-    if (outcome != Message.Outcome.DEPOSED && !(role instanceof Role.Following)) {
-      become(new Role.Following(from, append.term()));
-    }
-    if (outcome != Message.Outcome.MATCHED) {
-      // What is committed here is in every later leader's log, so it is a safe place to go on from.
-      answer(receipt, outcome, consensus.commitIndex());
-    } else if (append.entries().isEmpty()) {
-      answer(
-          receipt, outcome, Math.min(append.previousIndex(), context.storage().syncedIndex(log)));
-    } else {
-      // A repeated entry waits too, since its first copy may not be synced yet.
-      long lastIndex = append.lastIndex();
-      long committed = Math.min(append.commitIndex(), lastIndex);
-      context
-          .storage()
-          .afterSync(
-              () -> {
-                commitSynced(committed);
-                answer(receipt, outcome, lastIndex);
-              });
-    }
+    inbox.answer(from, append, outcome);
   }
 
   /** Without this, each log that is catching up would keep its last entries in memory. */
@@ -130,42 +107,6 @@ final class Replica implements Consensus.Driver {
       consensus.commitSynced(index);
       storeCommitted();
     }
-  }
-
-  private Message.@Nullable Outcome refusalOf(Message.Append append) {
-    if (!refill.mayFollow() || !log.health().isReadable()) {
-      return Message.Outcome.ABSENT;
-    }
-    if (append.term() < consensus.term()
-        || append.entries().stream().noneMatch(entry -> entry.kind() == Entry.Kind.RECORDS)) {
-      return null;
-    }
-    // A new leader serves no read until it has committed what it inherited, so that uses the
-    // reserve.
-    boolean inherited =
-        append.commitIndex() <= append.previousIndex()
-            && append.entries().stream()
-                .allMatch(
-                    entry -> entry.term() < append.term() || entry.kind() == Entry.Kind.MEMBERSHIP);
-    if (!inherited && context.storage().isFullFor(log)) {
-      return Message.Outcome.DISK_FULL;
-    }
-    return context.storage().hasRoomToFollow(log) ? null : Message.Outcome.BUSY;
-  }
-
-  private void answer(Receipt receipt, Message.Outcome outcome, long syncedIndex) {
-    receipt
-        .from
-        .session()
-        .send(
-            new Message.Appended(
-                log.id(),
-                receipt.id,
-                receipt.payloadBytes,
-                outcome,
-                consensus.term(),
-                syncedIndex,
-                consensus.commitIndex()));
   }
 
   void onAppended(Peer from, Message.Appended reply) {
@@ -207,42 +148,6 @@ final class Replica implements Consensus.Driver {
     } else {
       context.storage().afterSync(() -> from.session().send(reply));
     }
-  }
-
-  @Override
-  public CompletableFuture<Message.VoteReply> requestVote(int voter, Message.Ballot ballot) {
-    return context
-        .loop()
-        .submit(
-            reply -> {
-              if (ballot.preVote()) {
-                ask(voter, ballot, reply);
-              } else {
-                context.storage().afterSync(() -> ask(voter, ballot, reply));
-              }
-            });
-  }
-
-  /** A voter that does not answer has refused. */
-  private void ask(int voter, Message.Ballot ballot, CompletableFuture<Message.VoteReply> result) {
-    Message.VoteReply refusal = new Message.VoteReply(0, false, 0);
-    Peer peer = context.peers().of(voter);
-    if (peer == null) {
-      result.complete(refusal);
-    } else {
-      peer.session()
-          .ask(
-              id -> new Message.VoteRequest(id, log.id(), ballot),
-              context.config().electionTimeout().multipliedBy(2))
-          .whenComplete(
-              (reply, failure) ->
-                  result.complete(reply instanceof Message.VoteReply vote ? vote : refusal));
-    }
-  }
-
-  @Override
-  public void electionMoved() {
-    settle();
   }
 
   void onTakeOver(Peer from, Message.TakeOver request) {
