@@ -68,6 +68,7 @@ final class Setup {
 
   /** The suite of that name or all of them, cut down to the faults that are wanted and possible. */
   List<Suite> suites(String name) {
+    require(rate >= 100 && rate <= MAX_RATE, "--rate must be from 100 to " + MAX_RATE);
     List<Suite> named =
         name.strip().equalsIgnoreCase(EVERY_SUITE) ? Suite.ALL : List.of(suiteNamed(name));
     List<Suite> wanted = having(named, fault -> only.isEmpty() || only.contains(fault));
@@ -101,7 +102,6 @@ final class Setup {
 
   Run run(Suite suite, Acks acks, long seed, Length length, Consumer<String> commentary)
       throws IOException {
-    require(rate >= 100 && rate <= MAX_RATE, "--rate must be from 100 to " + MAX_RATE);
     return Run.of(new Plan(subject(), suite, acks, seed, length, rate), out, commentary);
   }
 

@@ -29,6 +29,11 @@ public final class Clients implements AutoCloseable {
     return progress;
   }
 
+  /** Adds changes of the metadata to the load. */
+  public void add(TopicChurn churn) {
+    start(churn::open);
+  }
+
   private void start(Supplier<Client> client) {
     String name = "chaos-client-" + running.size();
     running.add(

@@ -54,18 +54,7 @@ final class Reader {
   }
 
   private Client repeating(Duration rest, Runnable work) {
-    return new Client() {
-      @Override
-      public void step() throws InterruptedException {
-        Thread.sleep(rest.toMillis());
-        work.run();
-      }
-
-      @Override
-      public void close() {
-        consumer.close(CloseOptions.timeout(Duration.ZERO));
-      }
-    };
+    return Client.repeating(rest, work, () -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
   }
 
   private void assign(List<Integer> keys) {

@@ -2,6 +2,7 @@ package io.flotilla.chaos.client;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import org.apache.kafka.clients.CommonClientConfigs;
@@ -21,21 +22,30 @@ public final class Topics {
         new NewTopic(load.topic(), load.partitions(), (short) nodes)
             .configs(
                 Map.of(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, String.valueOf(nodes / 2 + 1)));
-    call(load, "create", admin -> admin.createTopics(List.of(topic)).all());
+    call(
+        load,
+        "create the topic " + load.topic(),
+        admin -> admin.createTopics(List.of(topic)).all());
   }
 
   public static void delete(Load load) {
-    call(load, "delete", admin -> admin.deleteTopics(List.of(load.topic())).all());
+    call(
+        load,
+        "delete the topic " + load.topic(),
+        admin -> admin.deleteTopics(List.of(load.topic())).all());
   }
 
-  private static void call(Load load, String verb, Function<Admin, KafkaFuture<Void>> request) {
+  static Set<String> list(Load load) {
+    return call(load, "list the topics", admin -> admin.listTopics().names());
+  }
+
+  private static <T> T call(Load load, String task, Function<Admin, KafkaFuture<T>> request) {
     Map<String, Object> settings = load.clientSettings();
     settings.remove(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG);
     try (Admin admin = Admin.create(settings)) {
-      request.apply(admin).toCompletionStage().toCompletableFuture().join();
+      return request.apply(admin).toCompletionStage().toCompletableFuture().join();
     } catch (CompletionException e) {
-      throw new KafkaException(
-          "Cannot %s the topic %s: %s".formatted(verb, load.topic(), e.getCause()), e);
+      throw new KafkaException("Cannot " + task + ": " + e.getCause(), e);
     }
   }
 }

@@ -57,7 +57,7 @@ final class NodeJvm {
   Launcher launcher(NodeProcess node, List<String> moreOptions) {
     List<String> options = new ArrayList<>(QUICK_START);
     options.add(
-        Files.exists(archive)
+        hasArchive()
             ? "-XX:SharedArchiveFile=" + archive
             : "-XX:DumpLoadedClassList=" + classList(node));
     options.addAll(moreOptions);
@@ -67,11 +67,12 @@ final class NodeJvm {
     return new Launcher(SettingsSources.without(System.getenv(), key -> true), true, main, options);
   }
 
-  /** Makes the archive, unless it exists, from the classes that a running node has loaded. */
+  boolean hasArchive() {
+    return Files.exists(archive);
+  }
+
+  /** Makes the archive from the classes that a running node has loaded. */
   void archiveClassesOf(NodeProcess node) {
-    if (Files.exists(archive)) {
-      return;
-    }
     Path draft = archive.resolveSibling("draft-" + ProcessHandle.current().pid() + ".jsa");
     try {
       // The node is still writing the list, so its last line may be cut short.

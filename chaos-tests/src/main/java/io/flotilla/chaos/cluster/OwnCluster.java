@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /**
  * Node processes that the run starts on free loopback ports, with proxies between them. Node N logs
@@ -93,8 +94,11 @@ public final class OwnCluster implements Cluster {
   /**
    * Makes later starts quick, from what a node has loaded so far. Call it once clients are served.
    */
-  public void speedUpStarts() {
-    jvm.archiveClassesOf(node(nodes.firstKey()).files());
+  public void speedUpStarts(Consumer<String> commentary) {
+    if (!jvm.hasArchive()) {
+      commentary.accept("Archiving the classes of this build, so that nodes start quickly.");
+      jvm.archiveClassesOf(node(nodes.firstKey()).files());
+    }
   }
 
   /** Whether every node knows every log, the metadata too, to have all replicas in sync. */

@@ -4,6 +4,7 @@ import io.flotilla.chaos.client.Clients;
 import io.flotilla.chaos.client.FinalReader;
 import io.flotilla.chaos.client.Load;
 import io.flotilla.chaos.client.Progress;
+import io.flotilla.chaos.client.TopicChurn;
 import io.flotilla.chaos.client.Topics;
 import io.flotilla.chaos.cluster.ChaosException;
 import io.flotilla.chaos.cluster.Cluster;
@@ -59,6 +60,7 @@ final class Exercise {
     awaitNodes();
     Topics.create(load, cluster.nodeIds().size());
     hasTopic = true;
+    TopicChurn churn = new TopicChurn(load, cluster.nodeIds().size());
     try (Clients clients = new Clients(load, recorder)) {
       Recovery recovery = new Recovery(cluster, load, clients.progress());
       Map<Integer, String> problems = recovery.inFull(key -> {});
@@ -66,7 +68,8 @@ final class Exercise {
         throw new ChaosException("The topic did not serve even before any fault: " + problems);
       }
       if (cluster instanceof OwnCluster own) {
-        own.speedUpStarts();
+        clients.add(churn);
+        own.speedUpStarts(commentary);
       }
       heal(recovery, strike(recovery, clients.progress()));
     }
@@ -74,6 +77,7 @@ final class Exercise {
     FinalReader.read(load, recorder, cluster.recoveryBound());
     if (cluster instanceof OwnCluster own) {
       ReplicaComparison.record(own, load, recorder);
+      churn.audit().map(Event.Aborted::new).ifPresent(recorder::record);
     }
   }
 

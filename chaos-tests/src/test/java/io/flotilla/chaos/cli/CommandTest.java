@@ -93,6 +93,7 @@ class CommandTest {
   }
 
   @Test
+  @Tag("chaos")
   void aSignalInTheMiddleOfAFaultLeavesNoNodeAndNoDataButAnInconclusiveReport() throws Exception {
     Path output = folder.resolve("output");
     ProcessBuilder builder =
@@ -126,7 +127,7 @@ class CommandTest {
   }
 
   @Test
-  @Tag("every-suite")
+  @Tag("chaos")
   @Timeout(value = 6, unit = TimeUnit.MINUTES)
   void theSameFaultsLoseWritesAtAcksZeroAndOneButNoneAtAll() throws IOException {
     assertThat(chaos("compare --steps 7 --out DIR")).as(out.toString()).isZero();
@@ -143,7 +144,7 @@ class CommandTest {
   }
 
   @Test
-  @Tag("every-suite")
+  @Tag("chaos")
   void aSoakReachesItsTotalsAndKeepsNothingOfValidRuns() {
     assertThat(chaos("soak --suite pause --seeds 2 --faults 5 --records 50000 --out DIR"))
         .as(out.toString())

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@Tag("every-suite")
+@Tag("chaos")
 @Timeout(value = 6, unit = TimeUnit.MINUTES)
 class EverySuiteTest {
   private static final long SEED = Long.getLong("seed", 1);

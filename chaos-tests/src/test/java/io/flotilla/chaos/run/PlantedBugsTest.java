@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Shows that the suites can fail: each finds the bug that it is there to find. */
-@Tag("every-suite")
+@Tag("chaos")
 class PlantedBugsTest {
   private static Verdict verdictOf(Class<?> bug, String suite, int steps) throws IOException {
     Verdict verdict =

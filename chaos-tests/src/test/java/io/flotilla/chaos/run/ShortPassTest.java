@@ -8,6 +8,7 @@ import io.flotilla.chaos.fault.MachineFaults;
 import io.flotilla.chaos.schedule.Suite;
 import java.io.IOException;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The part of the chaos tests that every build runs. */
@@ -43,6 +44,7 @@ class ShortPassTest {
   }
 
   @Test
+  @Tag("chaos")
   void aNodeThatExitsUnaskedIsAnAnomaly() throws IOException {
     Plan plan = Trials.plan(Trials.THREE_NODES, Trials.only(MachineFaults.CLOCK_JUMP), 1, 1);
 
