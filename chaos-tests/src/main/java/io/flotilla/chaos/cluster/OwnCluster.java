@@ -41,7 +41,7 @@ public final class OwnCluster implements Cluster {
           SMALL_FILE_BYTES,
           NodeSettings.JOURNAL_FILE_BYTES.name(),
           SMALL_FILE_BYTES,
-          "log.scrub.interval.ms",
+          NodeSettings.LOG_SCRUB_INTERVAL.name(),
           "5000");
 
   private final Network network = new Network();

@@ -3,6 +3,7 @@ package io.flotilla.chaos.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.flotilla.node.launch.Attempt;
 import io.flotilla.chaos.node.ChaosNode;
 import io.flotilla.chaos.node.Order;
 import io.flotilla.chaos.node.OrderDesk;
@@ -26,16 +27,16 @@ import org.jspecify.annotations.Nullable;
 /** One node of an {@link OwnCluster}, over all of its starts. One thread at a time drives it. */
 public final class OwnNode {
   private static final Duration TIMEOUT = Duration.ofSeconds(40);
-  private static final int LAST_WORDS_LINES = 2;
 
   /** One process of the node, and whether a fault has asked it to end. */
-  private record Life(Process process, AtomicBoolean doomed) {}
+  private record Life(Attempt attempt, AtomicBoolean doomed) {
+ Process process() { return attempt.process(); }
+}
 
   private final NodeProcess files;
   private final Function<List<String>, Launcher> launchers;
   private final Consumer<String> onDeath;
   private @Nullable Life life;
-  private long logStart;
 
   OwnNode(NodeProcess files, Function<List<String>, Launcher> launchers, Consumer<String> onDeath) {
     this.files = files;
@@ -48,7 +49,7 @@ public final class OwnNode {
   }
 
   public boolean isAlive() {
-    return life != null && life.process.isAlive();
+    return life != null && life.process().isAlive();
   }
 
   /** Starts the node if it is down, and does not wait for it. */
@@ -66,29 +67,25 @@ public final class OwnNode {
       return;
     }
     Folders.delete(OrderDesk.portFile(files));
-    logStart = files.logFile().toFile().length();
-    Life next = new Life(launchers.apply(jvmOptions).launch(files), new AtomicBoolean());
+    Life next = new Life(launchers.apply(jvmOptions).spawn(files), new AtomicBoolean());
     life = next;
-    next.process.onExit().thenRun(() -> reportIfUnasked(next));
-  }
-
-  private void reportIfUnasked(Life ended) {
-    if (!ended.doomed.get()) {
-      List<String> lines = log().lines().toList();
-      List<String> last = lines.subList(Math.max(0, lines.size() - LAST_WORDS_LINES), lines.size());
-      onDeath.accept(
-          "It exited with status %d, and its log ends: %s"
-              .formatted(ended.process.exitValue(), String.join(" ", last).strip()));
-    }
+    next.process()
+        .onExit()
+        .thenRun(
+            () -> {
+              if (!next.doomed.get()) {
+                onDeath.accept(next.attempt.reason());
+              }
+            });
   }
 
   /** Says that a fault is about to end the process, and returns it. */
   public Process doom() {
     Life current = requireNonNull(life);
-    if (current.process.isAlive()) {
+    if (current.process().isAlive()) {
       current.doomed.set(true);
     }
-    return current.process;
+    return current.process();
   }
 
   /** Sends SIGKILL, and returns once the process is gone, even on an interrupted thread. */
@@ -101,7 +98,7 @@ public final class OwnNode {
   /** Waits for the process to end, and returns its status; or kills it, and returns none. */
   public OptionalInt awaitExit() {
     if (Wait.until(() -> !isAlive(), TIMEOUT)) {
-      return OptionalInt.of(requireNonNull(life).process.exitValue());
+      return OptionalInt.of(requireNonNull(life).process().exitValue());
     }
     kill();
     return OptionalInt.empty();
@@ -141,13 +138,8 @@ public final class OwnNode {
     }
   }
 
-  /** What the node has logged since its last start. */
-  public String log() {
-    try (var in = Files.newInputStream(files.logFile())) {
-      in.skipNBytes(logStart);
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  /** Whether the text is in the last lines that the node has logged since it was started. */
+  public boolean hasLogged(String text) {
+    return requireNonNull(life).attempt.logTail().stream().anyMatch(line -> line.contains(text));
   }
 }

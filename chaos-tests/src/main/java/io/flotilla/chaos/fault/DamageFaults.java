@@ -64,7 +64,13 @@ public final class DamageFaults {
           awaitSound(strike, List.of(), "before the damage");
           Effect effect = script.apply(strike);
           awaitSound(strike, strike.victims(), "after this: " + effect.evidence());
-          return effect;
+          List<Integer> repaired =
+              strike.victims().stream()
+                  .filter(id -> strike.own().node(id).hasLogged("repaired"))
+                  .toList();
+          return repaired.isEmpty()
+              ? effect
+              : new Effect(effect.seen(), effect.evidence() + " Nodes " + repaired + " logged a repair.");
         });
   }
 

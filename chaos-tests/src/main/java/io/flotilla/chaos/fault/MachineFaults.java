@@ -105,7 +105,7 @@ public final class MachineFaults {
   private static List<Integer> stoppedBySync(Strike strike) {
     return strike.victims().stream()
         .filter(id -> !strike.own().node(id).isAlive())
-        .filter(id -> strike.own().node(id).log().contains(FaultyDisk.SYNC_ERROR))
+        .filter(id -> strike.own().node(id).hasLogged(FaultyDisk.SYNC_ERROR))
         .toList();
   }
 

@@ -1,5 +1,6 @@
 package io.flotilla.chaos.fault;
 
+import java.util.stream.Collectors;
 import io.flotilla.chaos.cluster.ChaosException;
 import java.io.File;
 import java.io.IOException;
@@ -16,13 +17,13 @@ import java.util.stream.Stream;
 
 /** Damages the files of a node that is down, and says what it did. */
 final class Vandal {
-  /** The names of each kind of file that a node keeps, so that the rare kinds get their share. */
+  /** The paths of each kind of file that a node keeps, so that the rare kinds get their share. */
   private static final List<Pattern> KINDS =
-      Stream.of(".*\\.log", ".*\\.index", ".*\\.journal", "checkpoint.*", "identity.*")
+      Stream.of("logs/.*\\.log", "logs/.*\\.index", "journal/.*", "checkpoint.*", "identity.*")
           .map(Pattern::compile)
           .toList();
 
-  private static final int MOST_FILES = 3;
+  private static final int MOST_KINDS = 3;
   private static final int MOST_BITS = 8;
 
   /** Something to do to one file that is not empty. */
@@ -32,18 +33,21 @@ final class Vandal {
 
   private Vandal() {}
 
-  /** Harms up to three files of a data directory, each of another kind. */
+  /** Harms one or two files each of up to three kinds, often the newest. */
   static List<String> harmSomeFiles(Path directory, Harm harm, Random random) {
     List<Pattern> kinds = new ArrayList<>(KINDS);
     Collections.shuffle(kinds, random);
     List<String> deeds = new ArrayList<>();
     try {
-      for (Pattern kind : kinds.subList(0, 1 + random.nextInt(MOST_FILES))) {
+      for (Pattern kind : kinds.subList(0, 1 + random.nextInt(MOST_KINDS))) {
         // What depends on the files must not disturb the choices that follow.
         Random chance = new Random(random.nextLong());
         List<Path> files = newestFirst(directory, kind);
-        if (!files.isEmpty()) {
-          Path file = files.get(chance.nextBoolean() ? 0 : chance.nextInt(files.size()));
+        if (chance.nextBoolean()) {
+          Collections.shuffle(files, chance);
+        }
+        // Two files of a kind may be both copies of what a node keeps twice.
+        for (Path file : files.subList(0, Math.min(files.size(), chance.nextInt(4) == 0 ? 2 : 1))) {
           deeds.add(directory.relativize(file) + " " + harm.apply(file, chance));
         }
       }
@@ -90,12 +94,12 @@ final class Vandal {
   private static List<Path> newestFirst(Path directory, Pattern kind) throws IOException {
     try (Stream<Path> paths = Files.walk(directory)) {
       return paths
+          .filter(path -> kind.matcher(directory.relativize(path).toString()).matches())
           .map(Path::toFile)
-          .filter(
-              file -> file.isFile() && file.length() > 0 && kind.matcher(file.getName()).matches())
+          .filter(file -> file.isFile() && file.length() > 0)
           .sorted(Comparator.comparingLong(File::lastModified).reversed())
           .map(File::toPath)
-          .toList();
+          .collect(Collectors.toCollection(ArrayList::new));
     }
   }
 }

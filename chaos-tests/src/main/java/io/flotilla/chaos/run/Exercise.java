@@ -140,6 +140,9 @@ final class Exercise {
         stalled.isEmpty()
             ? recovery.inFull(key -> recorder.record(new Event.Serving(key)))
             : stalled;
-    problems.forEach((key, problem) -> recorder.record(new Event.NeverServed(key, problem)));
+    // A node's death ends the wait early, so it shows nothing about the keys.
+    if (!cluster.hasDeadNode()) {
+      problems.forEach((key, problem) -> recorder.record(new Event.NeverServed(key, problem)));
+    }
   }
 }

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 class VandalTest {
   private static final byte[] CONTENT = "twenty bytes of data".getBytes(UTF_8);
   private static final List<String> NAMES =
-      List.of("0.log", "0.index", "1.journal", "checkpoint-0", "identity");
+      List.of("logs/0.log", "logs/0.index", "journal/1.journal", "checkpoint-0", "checkpoint-1", "identity");
 
   @TempDir private Path folder;
 
@@ -31,6 +31,7 @@ class VandalTest {
       Set<String> everHarmed = new HashSet<>();
       for (int round = 0; round < 20; round++) {
         for (String name : NAMES) {
+          Files.createDirectories(folder.resolve(name).getParent());
           Files.write(folder.resolve(name), CONTENT);
         }
         List<String> named =

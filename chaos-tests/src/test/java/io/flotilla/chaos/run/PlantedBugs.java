@@ -1,7 +1,14 @@
 package io.flotilla.chaos.run;
 
+import static net.bytebuddy.matcher.ElementMatchers.isDeclaredBy;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
+import net.bytebuddy.description.method.MethodDescription;
+import net.bytebuddy.matcher.ElementMatcher;
+import net.bytebuddy.dynamic.DynamicType;
+import io.flotilla.log.disk.Sync;
+import net.bytebuddy.asm.MemberSubstitution;
+import java.util.OptionalLong;
 import io.flotilla.chaos.node.ChaosNode;
 import java.lang.invoke.MethodHandles;
 import net.bytebuddy.ByteBuddy;
@@ -15,15 +22,24 @@ import net.bytebuddy.implementation.StubMethod;
 import net.bytebuddy.pool.TypePool;
 
 /**
- * Mains of nodes with a bug. Each replaces one method of the product before its class is loaded.
+ * Mains of nodes with a bug. Each changes one method of the product before its class is loaded.
  */
 final class PlantedBugs {
+  private interface Change {
+    DynamicType.Builder<?> apply(DynamicType.Builder<?> type, ElementMatcher<MethodDescription> method);
+  }
+
   private PlantedBugs() {}
 
-  /** Takes its writes for synced, and never syncs them. */
+  /** Takes the records in its journal for synced, and never syncs them. */
   public static final class NoSync {
     public static void main(String[] args) throws Exception {
-      replace("io.flotilla.log.disk.Sync", "of", StubMethod.INSTANCE);
+      change(
+          "io.flotilla.log.journal.JournalSyncer",
+          "sync",
+          (builder, method) ->
+              builder.visit(
+                  MemberSubstitution.strict().method(isDeclaredBy(Sync.class)).stub().on(method)));
       ChaosNode.main(args);
     }
   }
@@ -42,22 +58,24 @@ final class PlantedBugs {
       replace(
           "io.flotilla.log.producer.SequenceCheck",
           "accept",
-          MethodCall.invoke(java.util.OptionalLong.class.getMethod("empty")));
+          MethodCall.invoke(OptionalLong.class.getMethod("empty")));
       ChaosNode.main(args);
     }
   }
 
   private static void replace(String className, String method, Implementation bug)
       throws ReflectiveOperationException {
+    change(className, method, (builder, matcher) -> builder.method(matcher).intercept(bug));
+  }
+
+  private static void change(String className, String method, Change change)
+      throws ReflectiveOperationException {
     TypeDescription type = TypePool.Default.ofSystemLoader().describe(className).resolve();
     if (type.getDeclaredMethods().filter(named(method)).isEmpty()) {
       throw new NoSuchMethodException(className + "." + method);
     }
     Class<?> neighbour = Class.forName(type.getPackage().getName() + ".package-info");
-    new ByteBuddy()
-        .redefine(type, ClassFileLocator.ForClassLoader.ofSystemLoader())
-        .method(named(method))
-        .intercept(bug)
+    change.apply(new ByteBuddy().redefine(type, ClassFileLocator.ForClassLoader.ofSystemLoader()), named(method))
         .make()
         .load(
             ClassLoader.getSystemClassLoader(),

@@ -12,7 +12,7 @@ import java.util.List;
  *
  * @param logStart the position in the node's log where this start's output begins
  */
-record Attempt(NodeProcess node, Process process, long logStart) {
+public record Attempt(NodeProcess node, Process process, long logStart) {
   private static final int LOG_TAIL_BYTES = 16 << 10;
   private static final int LOG_TAIL_LINES = 3;
 
@@ -29,8 +29,8 @@ record Attempt(NodeProcess node, Process process, long logStart) {
     node.pidFile().deleteIfStale();
   }
 
-  /** The node's own sentence or, if the JVM itself gave up, its last words. */
-  private String reason() {
+  /** Why the process has ended: the node's own sentence or, if the JVM itself gave up, its last words. */
+  public String reason() {
     List<String> lines = logTail();
     for (String line : lines) {
       if (line.startsWith(NodeRunner.ERROR_PREFIX)) {
@@ -42,13 +42,14 @@ record Attempt(NodeProcess node, Process process, long logStart) {
         .formatted(process.exitValue(), node.logFile(), String.join(" ", last));
   }
 
-  private List<String> logTail() {
+  /** The last lines that this start has logged. */
+  public List<String> logTail() {
     try (InputStream log = Files.newInputStream(node.logFile())) {
       log.skipNBytes(Math.max(logStart, Files.size(node.logFile()) - LOG_TAIL_BYTES));
       return new String(log.readNBytes(LOG_TAIL_BYTES), UTF_8).lines().toList();
     } catch (IOException e) {
       throw new LaunchException(
-          node + " did not start, and its log cannot be read (" + e + ").", e);
+          "The log of " + node + " cannot be read (" + e + ").", e);
     }
   }
 }

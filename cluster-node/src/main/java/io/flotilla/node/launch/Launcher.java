@@ -71,11 +71,6 @@ public record Launcher(
     return Path.of(System.getProperty("java.home"), "bin", "java");
   }
 
-  /** Starts a node that is down, and does not wait for it. */
-  public Process launch(NodeProcess node) {
-    return spawn(node).process();
-  }
-
   /** Gives each node one attempt as soon as it is down: it may have been stopping at first. */
   private boolean advance(List<NodeProcess> nodes, Map<NodeProcess, Attempt> attempts) {
     for (NodeProcess node : nodes) {
@@ -109,7 +104,8 @@ public record Launcher(
     return command;
   }
 
-  private Attempt spawn(NodeProcess node) {
+  /** Starts a node that is down, and does not wait for it. */
+  public Attempt spawn(NodeProcess node) {
     File log = node.logFile().toFile();
     try {
       ProcessBuilder builder =
