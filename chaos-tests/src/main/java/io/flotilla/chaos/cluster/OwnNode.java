@@ -1,18 +1,16 @@
 package io.flotilla.chaos.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.flotilla.node.launch.Attempt;
 import io.flotilla.chaos.node.ChaosNode;
 import io.flotilla.chaos.node.Order;
 import io.flotilla.chaos.node.OrderDesk;
 import io.flotilla.chaos.node.Spans;
+import io.flotilla.node.launch.Attempt;
 import io.flotilla.node.launch.Launcher;
 import io.flotilla.node.launch.NodeProcess;
 import io.flotilla.node.launch.Wait;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
@@ -30,8 +28,10 @@ public final class OwnNode {
 
   /** One process of the node, and whether a fault has asked it to end. */
   private record Life(Attempt attempt, AtomicBoolean doomed) {
- Process process() { return attempt.process(); }
-}
+    Process process() {
+      return attempt.process();
+    }
+  }
 
   private final NodeProcess files;
   private final Function<List<String>, Launcher> launchers;

@@ -70,7 +70,8 @@ public final class DamageFaults {
                   .toList();
           return repaired.isEmpty()
               ? effect
-              : new Effect(effect.seen(), effect.evidence() + " Nodes " + repaired + " logged a repair.");
+              : new Effect(
+                  effect.seen(), effect.evidence() + " Nodes " + repaired + " logged a repair.");
         });
   }
 

@@ -1,6 +1,5 @@
 package io.flotilla.chaos.fault;
 
-import java.util.stream.Collectors;
 import io.flotilla.chaos.cluster.ChaosException;
 import java.io.File;
 import java.io.IOException;
@@ -13,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Damages the files of a node that is down, and says what it did. */

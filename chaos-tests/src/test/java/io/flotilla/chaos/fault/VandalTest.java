@@ -18,7 +18,13 @@ import org.junit.jupiter.api.io.TempDir;
 class VandalTest {
   private static final byte[] CONTENT = "twenty bytes of data".getBytes(UTF_8);
   private static final List<String> NAMES =
-      List.of("logs/0.log", "logs/0.index", "journal/1.journal", "checkpoint-0", "checkpoint-1", "identity");
+      List.of(
+          "logs/0.log",
+          "logs/0.index",
+          "journal/1.journal",
+          "checkpoint-0",
+          "checkpoint-1",
+          "identity");
 
   @TempDir private Path folder;
 

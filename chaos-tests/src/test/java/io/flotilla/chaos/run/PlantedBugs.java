@@ -3,30 +3,28 @@ package io.flotilla.chaos.run;
 import static net.bytebuddy.matcher.ElementMatchers.isDeclaredBy;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
-import net.bytebuddy.description.method.MethodDescription;
-import net.bytebuddy.matcher.ElementMatcher;
-import net.bytebuddy.dynamic.DynamicType;
-import io.flotilla.log.disk.Sync;
-import net.bytebuddy.asm.MemberSubstitution;
-import java.util.OptionalLong;
 import io.flotilla.chaos.node.ChaosNode;
+import io.flotilla.log.disk.Sync;
 import java.lang.invoke.MethodHandles;
+import java.util.OptionalLong;
 import net.bytebuddy.ByteBuddy;
+import net.bytebuddy.asm.MemberSubstitution;
+import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.dynamic.ClassFileLocator;
+import net.bytebuddy.dynamic.DynamicType;
 import net.bytebuddy.dynamic.loading.ClassLoadingStrategy;
 import net.bytebuddy.implementation.FixedValue;
 import net.bytebuddy.implementation.Implementation;
 import net.bytebuddy.implementation.MethodCall;
-import net.bytebuddy.implementation.StubMethod;
+import net.bytebuddy.matcher.ElementMatcher;
 import net.bytebuddy.pool.TypePool;
 
-/**
- * Mains of nodes with a bug. Each changes one method of the product before its class is loaded.
- */
+/** Mains of nodes with a bug. Each changes one method of the product before its class is loaded. */
 final class PlantedBugs {
   private interface Change {
-    DynamicType.Builder<?> apply(DynamicType.Builder<?> type, ElementMatcher<MethodDescription> method);
+    DynamicType.Builder<?> apply(
+        DynamicType.Builder<?> type, ElementMatcher<MethodDescription> method);
   }
 
   private PlantedBugs() {}
@@ -75,7 +73,10 @@ final class PlantedBugs {
       throw new NoSuchMethodException(className + "." + method);
     }
     Class<?> neighbour = Class.forName(type.getPackage().getName() + ".package-info");
-    change.apply(new ByteBuddy().redefine(type, ClassFileLocator.ForClassLoader.ofSystemLoader()), named(method))
+    change
+        .apply(
+            new ByteBuddy().redefine(type, ClassFileLocator.ForClassLoader.ofSystemLoader()),
+            named(method))
         .make()
         .load(
             ClassLoader.getSystemClassLoader(),

@@ -29,7 +29,10 @@ public record Attempt(NodeProcess node, Process process, long logStart) {
     node.pidFile().deleteIfStale();
   }
 
-  /** Why the process has ended: the node's own sentence or, if the JVM itself gave up, its last words. */
+  /**
+   * Why the process has ended: the node's own sentence or, if the JVM itself gave up, its last
+   * words.
+   */
   public String reason() {
     List<String> lines = logTail();
     for (String line : lines) {
@@ -48,8 +51,7 @@ public record Attempt(NodeProcess node, Process process, long logStart) {
       log.skipNBytes(Math.max(logStart, Files.size(node.logFile()) - LOG_TAIL_BYTES));
       return new String(log.readNBytes(LOG_TAIL_BYTES), UTF_8).lines().toList();
     } catch (IOException e) {
-      throw new LaunchException(
-          "The log of " + node + " cannot be read (" + e + ").", e);
+      throw new LaunchException("The log of " + node + " cannot be read (" + e + ").", e);
     }
   }
 }
