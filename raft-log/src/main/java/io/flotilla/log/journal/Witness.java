@@ -31,7 +31,7 @@ final class Witness implements Closeable {
     this.fileBytes = fileBytes;
   }
 
-  /** A file that is missing or damaged testifies to nothing. */
+  /** A file that is missing or damaged vouches for no size, so any cut in the journal counts. */
   static Testimony read(Disk disk, Path directory) throws IOException {
     try (DiskFile file = disk.open(path(directory))) {
       ByteBuf in = Unpooled.buffer(BYTES).writerIndex(BYTES);
@@ -40,7 +40,7 @@ final class Witness implements Closeable {
       }
       return in.readInt() == Bytes.crc(in) && in.readInt() == VERSION
           ? new Testimony(in.readLong(), in.readInt())
-          : new Testimony(0, 0);
+          : new Testimony(0, Integer.MAX_VALUE);
     }
   }
 

@@ -167,9 +167,14 @@ final class Segment {
     return List.of(data.path(), indexFile.path());
   }
 
-  Optional<DamageException> recover() throws IOException {
-    Optional<DamageException> ofData = data.recover(index.last().position());
-    return indexFile.recover((long) index.count() * EntryEnd.BYTES).or(() -> ofData);
+  Optional<DamageException> check() throws IOException {
+    Optional<DamageException> ofData = data.check(index.last().position());
+    return indexFile.check(index.writtenBytes()).or(() -> ofData);
+  }
+
+  void trim() throws IOException {
+    data.trim(index.last().position());
+    indexFile.trim(index.writtenBytes());
   }
 
   void sync() throws IOException {

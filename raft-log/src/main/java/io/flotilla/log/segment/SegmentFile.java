@@ -95,20 +95,29 @@ final class SegmentFile {
     return header.capacity() == HEADER_BYTES && header.getLong(0) == HEADER;
   }
 
-  /** Cuts off what came after a checkpoint, and returns the damage if it lacks what came before. */
-  Optional<DamageException> recover(long length) throws IOException {
+  /** The damage, if the file lacks anything of what a checkpoint counted on. */
+  Optional<DamageException> check(long length) throws IOException {
     if (length == 0) {
-      disk.delete(path);
       return Optional.empty();
     }
     if (!disk.exists(path)) {
       return Optional.of(damage("is missing"));
     }
     try (DiskFile found = disk.open(path)) {
-      found.truncate(HEADER_BYTES + length);
-      return hasHeader(found) && found.size() == HEADER_BYTES + length
+      return hasHeader(found) && found.size() >= HEADER_BYTES + length
           ? Optional.empty()
           : Optional.of(damage("is cut short or has a damaged header"));
+    }
+  }
+
+  /** Cuts off whatever an earlier run wrote beyond a length. */
+  void trim(long length) throws IOException {
+    if (length == 0) {
+      disk.delete(path);
+    } else if (disk.exists(path)) {
+      try (DiskFile found = disk.open(path)) {
+        found.truncate(HEADER_BYTES + length);
+      }
     }
   }
 

@@ -35,6 +35,10 @@ final class SegmentIndex {
     return writtenCount + unwritten.size();
   }
 
+  synchronized long writtenBytes() {
+    return (long) writtenCount * EntryEnd.BYTES;
+  }
+
   synchronized EntryEnd last() {
     return unwritten.isEmpty() ? lastWritten : unwritten.get(unwritten.size() - 1);
   }

@@ -87,7 +87,9 @@ public final class SegmentLog {
     Bytes.writeList(out, segments, (to, segment) -> segment.writeTo(to));
   }
 
-  /** Takes the segments from a checkpoint. {@link #recover} then brings their files into line. */
+  /**
+   * Takes the segments from a checkpoint. Their files may hold more, which a replay writes again.
+   */
   public void restore(ByteBuf in) {
     segments = List.copyOf(Bytes.readList(in, from -> Segment.readFrom(from, disk, directory)));
     lastIndex = active().baseIndex() + active().index().count() - 1;
@@ -96,18 +98,25 @@ public final class SegmentLog {
     offsetAtLastSync = endOffset;
   }
 
-  /** Removes what was written after the checkpoint, and returns what is missing from before it. */
-  public List<DamageException> recover() throws IOException {
+  /** What the files lack of that which the checkpoint counted on. */
+  public List<DamageException> check() throws IOException {
     List<DamageException> damage = new ArrayList<>();
+    for (Segment segment : segments) {
+      segment.check().ifPresent(damage::add);
+    }
+    return damage;
+  }
+
+  /** Removes what an earlier run wrote beyond the point that the replay has reached. */
+  public void trim() throws IOException {
     Set<Path> strays = new HashSet<>(disk.exists(directory) ? disk.list(directory) : List.of());
     for (Segment segment : segments) {
-      segment.recover().ifPresent(damage::add);
+      segment.trim();
       segment.paths().forEach(strays::remove);
     }
     for (Path stray : strays) {
       disk.delete(stray);
     }
-    return damage;
   }
 
   /** The segments' first indexes, which name them. For any thread. */

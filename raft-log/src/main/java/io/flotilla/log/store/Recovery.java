@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Rebuilds the logs of a directory from its checkpoint and the journal after it, and notes in each
- * log's {@link Health} what it could not read. It deletes no damaged data.
+ * log's {@link Health} what it could not read.
  */
 final class Recovery {
   private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
@@ -61,6 +61,12 @@ final class Recovery {
     }
     note(journal.replayFrom(mark.getAsLong(), this::apply));
     noteSegmentDamage();
+    for (StoredLog log : logs.all()) {
+      // What lies beyond the damage may be the only copy, and such a log is never written again.
+      if (!log.health().forgetful() || log.members().size() > 1) {
+        log.segments().trim();
+      }
+    }
     deleteOrphans();
   }
 
@@ -73,7 +79,7 @@ final class Recovery {
     }
     logs.apply(change, 0);
     if (change instanceof Change.Snapshot) {
-      segmentDamage.put(id, logs.get(id).segments().recover());
+      segmentDamage.put(id, logs.get(id).segments().check());
     }
   }
 

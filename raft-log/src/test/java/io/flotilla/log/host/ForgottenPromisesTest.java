@@ -18,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Nodes 1 and 2 have acknowledged a record that node 3 lacks, and then node 2 loses it. Nodes 2 and
@@ -77,10 +78,14 @@ class ForgottenPromisesTest {
     assertNobodyLeadsUntilNodeOneIsBack();
   }
 
-  @Test
-  void throughAJournalThatIsCutAtTheEndOfARecord() throws IOException {
+  @ParameterizedTest(name = "witness kept: {0}")
+  @ValueSource(booleans = {true, false})
+  void throughAJournalThatIsCutAtTheEndOfARecord(boolean witnessKept) throws IOException {
     Damage.Spot record = Damage.journalRecordOf(hosts.directory(2), LAST);
     Damage.cut(record.file(), record.position());
+    if (!witnessKept) {
+      Files.delete(hosts.directory(2).resolve("journal/synced"));
+    }
 
     assertNobodyLeadsUntilNodeOneIsBack();
   }

@@ -82,6 +82,24 @@ class LoneReplicaTest {
     hosts.start(1);
 
     assertOnlyTheDamagedLogIsOffline("its only replica has lost records");
+    hosts.stop(1);
+    hosts.start(1);
+    assertThat(hosts.directory(1).resolve(Damage.SEGMENT)).hasSize(10_008);
+  }
+
+  @Test
+  void aDamagedJournalHeaderStopsTheStartAndCostsNoRecord() throws IOException {
+    hosts.kill(1);
+    Damage.Spot record = Damage.journalRecordOf(hosts.directory(1), 7);
+    Damage.flip(record.file(), record.position() + 40);
+
+    assertThatThrownBy(() -> hosts.start(1))
+        .hasMessageContaining(".journal is damaged at position");
+    assertThat(hosts.directory(1).resolve(Damage.SEGMENT)).hasSize(10_008);
+
+    Damage.flip(record.file(), record.position() + 40);
+    hosts.start(1);
+    assertThat(Hosts.contents(hosts.leader())).hasSize(10);
   }
 
   @ParameterizedTest

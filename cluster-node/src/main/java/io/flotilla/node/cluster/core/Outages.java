@@ -33,10 +33,8 @@ final class Outages {
       reportWaiting();
       return;
     }
-    String sentence =
-        "The cluster's metadata cannot be repaired: %s; restore %s from a backup."
-            .formatted(reason, host.directory());
-    if (host.founders().size() == 1) {
+    String sentence = "The cluster's metadata cannot be repaired: %s; %s.".formatted(reason, restoreAdvice());
+if (host.founders().size() == 1) {
       throw new StartException(sentence);
     }
     LOG.error(sentence);
@@ -50,15 +48,15 @@ final class Outages {
       for (Partition partition : topic.partitions()) {
         String reason = waiting.remove(partition.logId());
         if (reason != null) {
-          LOG.error(
-              "Partition {}-{} is damaged and stays offline on this node: {}. Restore {} from a backup, or delete the topic and create it again.",
-              topic.name(),
-              partition.index(),
-              reason,
-              host.directory());
-        }
+          LOG.error("Partition {}-{} is damaged and stays offline on this node: {}. Delete the topic and create it again, or {}.", topic.name(), partition.index(), reason, restoreAdvice());
+}
       }
     }
     waiting.keySet().removeIf(id -> id.value() < image.get().nextLogId());
   }
+
+/** One node on an old copy of its directory would have forgotten its votes, and not know it. */
+private String restoreAdvice() {
+  return host.founders().size() == 1 ? "restore " + host.directory() + " from a backup" : "restore every node, and not just this one, from one backup";
+}
 }
