@@ -62,6 +62,8 @@ public final class Checker {
           timeMicros,
           died.node(),
           () -> "Node " + died.node() + " died: " + died.evidence());
+    } else if (event instanceof Event.Breach breach) {
+      findings.add(Rule.BREACH, timeMicros, 0, breach::evidence);
     } else if (event instanceof Event.Aborted aborted) {
       findings.doubt("The run was aborted: " + aborted.reason());
     } else {

@@ -18,7 +18,8 @@ public enum Rule {
   REORDERED_SENDS(Acks.LEADER, "reordered sends", "The log has a producer's writes out of order."),
   DIVERGED_REPLICAS(Acks.NONE, "diverged replicas", "The replicas of a key hold different logs."),
   SLOW_RECOVERY(Acks.NONE, "slow recovery", "A key did not serve soon after the healing."),
-  NODE_DEATH(Acks.NONE, "node death", "A node died when no fault asked it to.");
+  NODE_DEATH(Acks.NONE, "node death", "A node died when no fault asked it to."),
+  BREACH(Acks.NONE, "breach", "Damage was served or not repaired, or the metadata went wrong.");
 
   private final Acks promisedFrom;
   private final String title;

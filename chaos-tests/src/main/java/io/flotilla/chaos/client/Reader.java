@@ -90,7 +90,7 @@ final class Reader {
   private void recover(KafkaException error) {
     if (!hasComplained) {
       hasComplained = true;
-      recorder.record(new Event.Aborted("A consumer got an error that no retry cures: " + error));
+      recorder.record(new Event.Breach("A consumer got an error that no retry cures: " + error));
     }
     if (error instanceof OffsetOutOfRangeException gone) {
       gone.partitions().forEach(partition -> positions.put(partition.partition(), 0L));

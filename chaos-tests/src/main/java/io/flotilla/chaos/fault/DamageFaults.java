@@ -42,7 +42,13 @@ public final class DamageFaults {
       damaging(
           "wipe-beside-laggard",
           "let only wiped and lagging nodes run, which must elect nobody",
-          DamageFaults::wipeBesideLaggard);
+          strike -> besideLaggard(strike, DamageFaults::wipe));
+
+  public static final Fault JOURNAL_BESIDE_LAGGARD =
+      damaging(
+          "journal-beside-laggard",
+          "the same with damaged journals, which the nodes have to notice",
+          strike -> besideLaggard(strike, data -> Vandal.harmJournal(data, strike.random())));
 
   private DamageFaults() {}
 
@@ -66,7 +72,7 @@ public final class DamageFaults {
           awaitSound(strike, strike.victims(), "after this: " + effect.evidence());
           List<Integer> repaired =
               strike.victims().stream()
-                  .filter(id -> strike.own().node(id).hasLogged("repaired"))
+                  .filter(id -> strike.own().node(id).hasLogged("is repaired"))
                   .toList();
           return repaired.isEmpty()
               ? effect
@@ -107,7 +113,7 @@ public final class DamageFaults {
    * The laggards miss some writes, and the victims forget them. Together they are a majority, but a
    * leader of theirs would lose those writes, which the checker would then find.
    */
-  private static Effect wipeBesideLaggard(Strike strike) {
+  private static Effect besideLaggard(Strike strike, Function<Path, List<String>> harm) {
     Cluster cluster = strike.cluster();
     List<Integer> nodes = strike.victimsFirst();
     List<Integer> laggards = nodes.subList(nodes.size() / 2 + 1, nodes.size());
@@ -115,7 +121,7 @@ public final class DamageFaults {
     cluster.kill(laggards);
     boolean lagging = strike.stage().awaitNewWrites().test(cluster.recoveryBound());
     cluster.kill(nodes);
-    Effect wiped = harmVictims(strike, DamageFaults::wipe);
+    Effect harmed = harmVictims(strike, harm);
     cluster.start(ignorant);
     boolean started =
         Wait.until(
@@ -124,10 +130,10 @@ public final class DamageFaults {
     strike.last(3, 5);
     cluster.start(nodes);
     return new Effect(
-        lagging && wiped.seen() && started,
+        lagging && harmed.seen() && started,
         "%s Nodes %s missed %s writes, and nodes %s %s alone."
             .formatted(
-                wiped.evidence(),
+                harmed.evidence(),
                 laggards,
                 lagging ? "committed" : "no",
                 ignorant,

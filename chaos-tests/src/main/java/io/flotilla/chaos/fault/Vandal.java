@@ -57,6 +57,27 @@ final class Vandal {
     return deeds;
   }
 
+  /** Harms every file of the journal, so that the one in use is among them. */
+  static List<String> harmJournal(Path directory, Random random) {
+    List<Harm> harms = List.of(Vandal::flipBits, Vandal::truncate, (file, unused) -> delete(file));
+    Harm harm = harms.get(random.nextInt(harms.size()));
+    Pattern names = Pattern.compile(random.nextBoolean() ? "journal/.*" : "journal/.*\\.journal");
+    Random chance = new Random(random.nextLong());
+    try {
+      List<Path> files = newestFirst(directory, names);
+      List<String> deeds = new ArrayList<>();
+      for (Path file : files) {
+        deeds.add(directory.relativize(file) + " " + harm.apply(file, chance));
+      }
+      return deeds.stream()
+          .limit(1)
+          .map(deed -> deed + ", and " + (files.size() - 1) + " more likewise")
+          .toList();
+    } catch (IOException e) {
+      throw new ChaosException("Cannot damage " + directory + " (" + e + ").", e);
+    }
+  }
+
   static String flipBits(Path file, Random random) throws IOException {
     byte[] bytes = Files.readAllBytes(file);
     int count = 1 + random.nextInt(MOST_BITS);

@@ -62,6 +62,9 @@ public sealed interface Event {
   /** A node's process ended when no fault asked it to. */
   record NodeDied(int node, String evidence) implements Event {}
 
+  /** The run saw the cluster break a promise, in a way that no other event can show. */
+  record Breach(String evidence) implements Event {}
+
   /** The last fault is undone and every node is started. The bound on recovery counts from here. */
   record Healed() implements Event {}
 

@@ -39,9 +39,9 @@ final class ReplicaComparison {
         });
     if (held.size() < cluster.nodeIds().size()) {
       recorder.record(
-          new Event.Aborted("Only nodes " + held.keySet() + " could read all of their replicas."));
+          new Event.Breach("Only nodes " + held.keySet() + " could read all of their replicas."));
     } else if (held.values().stream().map(Replicas::metadata).distinct().count() > 1) {
-      recorder.record(new Event.Aborted("The replicas of the metadata hold different logs."));
+      recorder.record(new Event.Breach("The replicas of the metadata hold different logs."));
     }
   }
 }

@@ -52,7 +52,8 @@ public record Suite(String name, List<Fault> faults, boolean overlaps) {
               DamageFaults.TRUNCATE,
               DamageFaults.DELETE,
               DamageFaults.WIPE,
-              DamageFaults.WIPE_BESIDE_LAGGARD),
+              DamageFaults.WIPE_BESIDE_LAGGARD,
+              DamageFaults.JOURNAL_BESIDE_LAGGARD),
           of("clock", MachineFaults.CLOCK_JUMP));
 
   /** Every fault, and often two at once. */

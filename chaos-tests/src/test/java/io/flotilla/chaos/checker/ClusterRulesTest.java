@@ -65,6 +65,14 @@ class ClusterRulesTest extends CheckerFixture {
         "Node 3 died: exit status 1");
   }
 
+  @Test
+  void aBreachThatTheRunSawItselfFailsAtEveryLevel() throws IOException {
+    assertBreaks(
+        afterFault(Acks.NONE).then(new Event.Breach("A batch was damaged.")).endWith(100),
+        Rule.BREACH,
+        "A batch was damaged.");
+  }
+
   private static Script replicas(Event.Span... onThirdNode) {
     return afterFault(Acks.ALL)
         .endWith(100)

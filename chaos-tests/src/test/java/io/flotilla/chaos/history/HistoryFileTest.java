@@ -49,6 +49,7 @@ class HistoryFileTest {
       new Event.FaultEffect(1, true, "exit 137"),
       new Event.FaultStop(1),
       new Event.NodeDied(3, "exit 1"),
+      new Event.Breach("a bad CRC"),
       new Event.Healed(),
       new Event.Serving(0),
       new Event.NeverServed(1, "no leader"),

@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
+import org.slf4j.LoggerFactory;
 
 /** An open file. One thread at a time writes, while any number read and sync. */
 public interface DiskFile extends Closeable {
@@ -11,6 +12,22 @@ public interface DiskFile extends Closeable {
 
   /** Fills the target, or throws {@link EOFException}. */
   void read(long position, ByteBuffer target) throws IOException;
+
+  /**
+   * Like {@link #read}, for a caller that treats what cannot be read, such as a bad sector, as
+   * damage.
+   *
+   * @return false if the read failed
+   */
+  default boolean tryRead(long position, ByteBuffer target) {
+    try {
+      read(position, target);
+      return true;
+    } catch (IOException e) {
+      LoggerFactory.getLogger(DiskFile.class).warn("A read failed: {}", e.toString());
+      return false;
+    }
+  }
 
   /** Writes all the sources, one after the other. */
   void write(long position, ByteBuffer... sources) throws IOException;

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,7 +63,12 @@ public interface LogHost extends AutoCloseable {
   Leadership leadership(LogId id);
 
   /** The nodes that answered within the election timeout, and this one. */
-  Set<Integer> reachableNodes();
+  Set<Member> reachableMembers();
+
+  /** The node ids of the {@link #reachableMembers}. */
+  default Set<Integer> reachableNodes() {
+    return reachableMembers().stream().map(Member::nodeId).collect(Collectors.toUnmodifiableSet());
+  }
 
   /**
    * Sends a request of up to {@link ReplicatedLog#MAX_BATCH_BYTES} to a node's {@link

@@ -31,6 +31,8 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -228,8 +230,9 @@ final class RunningHost implements LogHost {
   }
 
   @Override
-  public Set<Integer> reachableNodes() {
-    return replicas.reachableNodes();
+  public Set<Member> reachableMembers() {
+    return Stream.concat(Stream.of(self()), replicas.peers())
+        .collect(Collectors.toUnmodifiableSet());
   }
 
   @Override

@@ -28,7 +28,16 @@ public final class Checkpoints {
     long first = read(0, change -> {}).orElse(-1);
     long second = read(1, change -> {}).orElse(-1);
     newest = second > first ? 1 : 0;
-    return first < 0 && second < 0 ? OptionalLong.empty() : read(newest, replay);
+    if (first < 0 && second < 0) {
+      return OptionalLong.empty();
+    }
+    // A kill may have left it unsynced, and the other one is overwritten next.
+    try (DiskFile file = disk.open(path(newest))) {
+      Sync.of(file::sync);
+    }
+    return OptionalLong.of(
+        read(newest, replay)
+            .orElseThrow(() -> new IOException(path(newest) + " could be read only once")));
   }
 
   /** Once this returns, the journal before the mark is no longer needed. */

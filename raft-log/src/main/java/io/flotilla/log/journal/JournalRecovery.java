@@ -64,7 +64,7 @@ public final class JournalRecovery {
         if (next.isEmpty()) {
           hearWitnesses(reader);
           boolean cutShort = reader.isAtEndOfFile() && file.size() < witness.fileBytes();
-          return cutShort || reader.isAtDamagedHeader()
+          return cutShort || reader.isAtDamagedHeader() || reader.metReadError()
               ? Optional.of(damageAt(reachedMark))
               : damageIfSynced(reachedMark);
         }

@@ -19,6 +19,7 @@ final class RecordReader {
   private final long size;
   private long mark;
   private long syncedMark;
+  private boolean readError;
 
   RecordReader(DiskFile file, long mark) throws IOException {
     this.file = file;
@@ -44,8 +45,8 @@ final class RecordReader {
       }
       ByteBuf payload = Bytes.allocate(header.length());
       try {
-        file.read(Mark.position(mark) + RecordHeader.BYTES, payload.nioBuffer(0, header.length()));
-        if (Bytes.crc(payload.writerIndex(header.length())) != header.payloadCrc()) {
+        if (!read(Mark.position(mark) + RecordHeader.BYTES, payload.nioBuffer(0, header.length()))
+            || Bytes.crc(payload.writerIndex(header.length())) != header.payloadCrc()) {
           return OptionalLong.empty();
         }
         replay.accept(decode(header, payload));
@@ -95,7 +96,7 @@ final class RecordReader {
   /** Sees the intact headers in the rest of the file. */
   void scanRest() throws IOException {
     ByteBuffer rest = ByteBuffer.allocate(Math.toIntExact(Math.max(0, size - Mark.position(mark))));
-    file.read(Mark.position(mark), rest);
+    read(Mark.position(mark), rest);
     for (int i = 0; i + RecordHeader.BYTES <= rest.capacity(); i += RecordHeader.BYTES) {
       if (rest.getLong(i + RecordHeader.MARK_POSITION) == mark + i) {
         RecordHeader header = RecordHeader.at(Unpooled.wrappedBuffer(rest.array()), i);
@@ -104,9 +105,20 @@ final class RecordReader {
     }
   }
 
-  private ByteBuf headerBytes() throws IOException {
+  /** Whether the disk has failed a read of this file. What it held counts as bad. */
+  boolean metReadError() {
+    return readError;
+  }
+
+  private boolean read(long position, ByteBuffer target) {
+    boolean read = file.tryRead(position, target);
+    readError |= !read;
+    return read;
+  }
+
+  private ByteBuf headerBytes() {
     byte[] bytes = new byte[RecordHeader.BYTES];
-    file.read(Mark.position(mark), ByteBuffer.wrap(bytes));
+    read(Mark.position(mark), ByteBuffer.wrap(bytes));
     return Unpooled.wrappedBuffer(bytes);
   }
 

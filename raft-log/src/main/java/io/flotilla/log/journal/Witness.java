@@ -35,10 +35,8 @@ final class Witness implements Closeable {
   static Testimony read(Disk disk, Path directory) throws IOException {
     try (DiskFile file = disk.open(path(directory))) {
       ByteBuf in = Unpooled.buffer(BYTES).writerIndex(BYTES);
-      if (file.size() == BYTES) {
-        file.read(0, in.nioBuffer());
-      }
-      return in.readInt() == Bytes.crc(in) && in.readInt() == VERSION
+      boolean readable = file.size() == BYTES && file.tryRead(0, in.nioBuffer());
+      return readable && in.readInt() == Bytes.crc(in) && in.readInt() == VERSION
           ? new Testimony(in.readLong(), in.readInt())
           : new Testimony(0, Integer.MAX_VALUE);
     }

@@ -87,7 +87,10 @@ public final class Session {
     }
   }
 
-  /** The other node's id. */
+  public Member peer() {
+    return peer;
+  }
+
   public int nodeId() {
     return peer.nodeId();
   }

@@ -35,8 +35,7 @@ final class Mending implements Repairs.Job {
       return Optional.empty();
     }
     if (inspection.isDone()) {
-      inspection.finish();
-      context.loop().execute(() -> replica.onMended(segment));
+      finish();
       return Optional.empty();
     }
     try {
@@ -50,6 +49,18 @@ final class Mending implements Repairs.Job {
         return Optional.of(RETRY);
       }
       return Optional.of(overwrite(damage) ? Duration.ZERO : RETRY);
+    }
+  }
+
+  private void finish() throws IOException {
+    try {
+      inspection.finish();
+      context.loop().execute(() -> replica.onMended(segment));
+    } catch (IOException e) {
+      // The sync of a log that was deleted meanwhile fails too, and that is no fault of the disk.
+      if (!replica.handle().isClosed()) {
+        throw e;
+      }
     }
   }
 

@@ -1,11 +1,11 @@
 package io.flotilla.log.replica;
 
+import io.flotilla.log.Member;
 import io.flotilla.log.message.Message;
 import io.flotilla.log.peer.Session;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongFunction;
@@ -43,8 +43,8 @@ final class Peers {
         : peer.session().ask(request, wait);
   }
 
-  Set<Integer> nodeIds() {
-    return byNodeId.keySet();
+  Stream<Member> members() {
+    return byNodeId.values().stream().map(peer -> peer.session().peer());
   }
 
   void broadcast(Message message) {

@@ -6,6 +6,7 @@ import io.flotilla.log.HostConfig;
 import io.flotilla.log.HostListener;
 import io.flotilla.log.Leadership;
 import io.flotilla.log.LogId;
+import io.flotilla.log.Member;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.consensus.RaftGroups;
 import io.flotilla.log.entry.EntryId;
@@ -24,7 +25,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -116,9 +116,8 @@ public final class Replicas implements Session.Handler {
   }
 
   /** For any thread. */
-  public Set<Integer> reachableNodes() {
-    return Stream.concat(Stream.of(context.self()), context.peers().nodeIds().stream())
-        .collect(Collectors.toUnmodifiableSet());
+  public Stream<Member> peers() {
+    return context.peers().members();
   }
 
   public void call(int nodeId, byte[] request, Duration timeout, CompletableFuture<byte[]> result) {

@@ -121,7 +121,7 @@ final class Segment {
         intact.addAll(entries(row, row + 1));
       }
       return intact;
-    } catch (DamageException foundByTheNextRead) {
+    } catch (IOException metAgainByTheNextRead) {
       return intact;
     }
   }

@@ -15,8 +15,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A segment's data or index file. It is opened at its first use, so an idle log holds no handle.
- * Positions count from the end of the header, which names the format.
+ * A segment's data or index file. It is opened at its first use, and then stays open. Positions
+ * count from the end of the header, which names the format.
  */
 final class SegmentFile {
   private static final long HEADER = 0x464c_5347_0000_0001L; // "FLSG", then version 1
@@ -90,9 +90,8 @@ final class SegmentFile {
   }
 
   private static boolean hasHeader(DiskFile found) throws IOException {
-    ByteBuffer header = ByteBuffer.allocate((int) Math.min(found.size(), HEADER_BYTES));
-    found.read(0, header);
-    return header.capacity() == HEADER_BYTES && header.getLong(0) == HEADER;
+    ByteBuffer header = ByteBuffer.allocate(HEADER_BYTES);
+    return found.size() >= HEADER_BYTES && found.tryRead(0, header) && header.getLong(0) == HEADER;
   }
 
   /** The damage, if the file lacks anything of what a checkpoint counted on. */

@@ -68,8 +68,7 @@ record Identity(Member self, @Nullable ClusterIdentity cluster, List<Member> suc
   private static String readText(Disk disk, Path path) throws IOException {
     try (DiskFile file = disk.open(path)) {
       ByteBuffer bytes = ByteBuffer.allocate((int) Math.min(file.size(), MAX_BYTES));
-      file.read(0, bytes);
-      return new String(bytes.array(), StandardCharsets.UTF_8);
+      return file.tryRead(0, bytes) ? new String(bytes.array(), StandardCharsets.UTF_8) : "";
     }
   }
 

@@ -42,9 +42,7 @@ final class Recovery {
     this.hasPeers = config.founders().size() > 1;
   }
 
-  /**
-   * Throws, and leaves the files as they are, if every log is damaged and the node has no peers.
-   */
+  /** Throws, and removes nothing, if any log may be damaged and the node has no peers. */
   void run(Checkpoints checkpoints, JournalRecovery journal) throws IOException {
     if (directory.isNew()) {
       List<LogId> found = new ArrayList<>();

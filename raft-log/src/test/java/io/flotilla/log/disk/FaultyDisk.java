@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -30,6 +32,7 @@ public final class FaultyDisk implements Disk {
   private final Disk real = Disk.local();
   private final Map<Path, UnsyncedWrites> unsyncedWrites = new HashMap<>();
   private final UnsyncedNames unsyncedNames = new UnsyncedNames();
+  private final Set<Path> unreadable = ConcurrentHashMap.newKeySet();
   private CountDownLatch syncGate = new CountDownLatch(0);
   private Duration longestStall = FOREVER;
   private long syncsBeforeStall = -1;
@@ -66,6 +69,11 @@ public final class FaultyDisk implements Disk {
 
   public synchronized void failSyncs() {
     syncsFail = true;
+  }
+
+  /** Every read of this file fails until it is next written, as with a bad sector. */
+  public synchronized void failReadsOf(Path file) {
+    unreadable.add(file);
   }
 
   /** From now on no file can grow. */
@@ -113,7 +121,7 @@ public final class FaultyDisk implements Disk {
       unsyncedNames.created(file);
     }
     return new FaultyFile(
-        real.open(file), unsyncedWrites.computeIfAbsent(file, path -> new UnsyncedWrites()));
+        file, real.open(file), unsyncedWrites.computeIfAbsent(file, path -> new UnsyncedWrites()));
   }
 
   @Override
@@ -141,6 +149,7 @@ public final class FaultyDisk implements Disk {
     checkPower();
     unsyncedNames.beforeMove(from, to);
     real.move(from, to);
+    unreadable.remove(to);
     unsyncedWrites.put(
         to, Objects.requireNonNullElseGet(unsyncedWrites.remove(from), UnsyncedWrites::new));
   }
@@ -172,10 +181,12 @@ public final class FaultyDisk implements Disk {
   }
 
   private final class FaultyFile implements DiskFile {
+    private final Path path;
     private final DiskFile file;
     private final UnsyncedWrites unsynced;
 
-    FaultyFile(DiskFile file, UnsyncedWrites unsynced) {
+    FaultyFile(Path path, DiskFile file, UnsyncedWrites unsynced) {
+      this.path = path;
       this.file = file;
       this.unsynced = unsynced;
     }
@@ -189,6 +200,7 @@ public final class FaultyDisk implements Disk {
           hindrances++;
           throw new IOException("No space left on device");
         }
+        unreadable.remove(path);
         unsynced.before(file, position, length);
         file.write(position, sources);
       }
@@ -241,6 +253,9 @@ public final class FaultyDisk implements Disk {
 
     @Override
     public void read(long position, ByteBuffer target) throws IOException {
+      if (unreadable.contains(path)) {
+        throw new IOException("Input/output error");
+      }
       file.read(position, target);
     }
 

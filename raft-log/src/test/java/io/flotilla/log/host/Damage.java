@@ -54,11 +54,12 @@ enum Damage {
 
   /** Where the journal holds the header of the entry whose one batch has this number in it. */
   static Spot journalRecordOf(Path dataDirectory, long value) throws IOException {
-    ByteBuf needle = Unpooled.buffer().writeInt(1).writeLong(value);
+    // The batch's base sequence, its count of records, and then the number.
+    ByteBuf needle = Unpooled.buffer().writeInt(-1).writeInt(1).writeLong(value);
     for (Path file : Disk.local().list(dataDirectory.resolve("journal"))) {
       int found = ByteBufUtil.indexOf(needle, Unpooled.wrappedBuffer(Files.readAllBytes(file)));
       if (found >= 0) {
-        return new Spot(file, found + Integer.BYTES - BatchHeader.BYTES - 64);
+        return new Spot(file, found + 2 * Integer.BYTES - BatchHeader.BYTES - 64);
       }
     }
     throw new AssertionError("the journal does not hold " + value);

@@ -91,6 +91,14 @@ class ForgottenPromisesTest {
   }
 
   @Test
+  void throughAJournalFileThatTheDiskCannotRead() throws IOException {
+    hosts.disk(2).failReadsOf(Damage.journalRecordOf(hosts.directory(2), LAST).file());
+    Files.delete(hosts.directory(2).resolve("journal/synced"));
+
+    assertNobodyLeadsUntilNodeOneIsBack();
+  }
+
+  @Test
   void andANodeThatIsOnlyInDoubtStillVotesForTheLogThatHasTheRecord() throws IOException {
     Damage.Spot record = Damage.journalRecordOf(hosts.directory(2), LAST);
     Damage.flip(record.file(), record.position() + 500);

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Damage to a minority is repaired from the rest. */
 class RepairTest {
@@ -70,6 +71,20 @@ class RepairTest {
     assertThat(hosts.leaderOf(LOG)).isEqualTo(1);
     hosts.awaitEverywhere(upTo(45));
     assertThat(hosts.beyondRepair).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"identity", "checkpoint-0", "journal/synced", Damage.SEGMENT, Damage.INDEX})
+  void aFileThatTheDiskCannotReadDoesNotStopTheStart(String file) throws IOException {
+    writeEverywhere(40);
+    hosts.stop(1);
+    hosts.disk(1).failReadsOf(hosts.directory(1).resolve(file));
+
+    hosts.start(1);
+
+    hosts.awaitEverywhere(upTo(40));
+    hosts.awaitInSync(LOG, EVERYONE);
   }
 
   @Test

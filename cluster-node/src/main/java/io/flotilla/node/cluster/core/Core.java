@@ -28,6 +28,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,10 +122,22 @@ public final class Core implements AutoCloseable {
             identity.founders(),
             settings.get(NodeSettings.NUM_PARTITIONS),
             settings.defaultReplicationFactor(identity.founders().size()));
-    controller = new Controller(thread, log, image, decider, host::reachableNodes, clock);
+    controller = new Controller(thread, log, image, decider, this::nodesFitForReplicas, clock);
     new Replayer(thread, log, this::advance).start();
     thread.after(
         registrar.register(settings.hostConfig().electionTimeout()), ready -> whenReady.run());
+  }
+
+  /** Until a node has registered a new directory, it would take a new replica for a lost one. */
+  private Set<Integer> nodesFitForReplicas() {
+    return host.reachableMembers().stream()
+        .filter(
+            member -> {
+              Registration registered = image.get().node(member.nodeId());
+              return registered == null || registered.member().equals(member);
+            })
+        .map(Member::nodeId)
+        .collect(Collectors.toSet());
   }
 
   private void advance(Advance advance) {

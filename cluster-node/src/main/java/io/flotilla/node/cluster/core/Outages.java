@@ -33,8 +33,9 @@ final class Outages {
       reportWaiting();
       return;
     }
-    String sentence = "The cluster's metadata cannot be repaired: %s; %s.".formatted(reason, restoreAdvice());
-if (host.founders().size() == 1) {
+    String sentence =
+        "The cluster's metadata cannot be repaired: %s; %s.".formatted(reason, restoreAdvice());
+    if (host.founders().size() == 1) {
       throw new StartException(sentence);
     }
     LOG.error(sentence);
@@ -48,15 +49,22 @@ if (host.founders().size() == 1) {
       for (Partition partition : topic.partitions()) {
         String reason = waiting.remove(partition.logId());
         if (reason != null) {
-          LOG.error("Partition {}-{} is damaged and stays offline on this node: {}. Delete the topic and create it again, or {}.", topic.name(), partition.index(), reason, restoreAdvice());
-}
+          LOG.error(
+              "Partition {}-{} is damaged and stays offline on this node: {}. Delete the topic and create it again, or {}.",
+              topic.name(),
+              partition.index(),
+              reason,
+              restoreAdvice());
+        }
       }
     }
     waiting.keySet().removeIf(id -> id.value() < image.get().nextLogId());
   }
 
-/** One node on an old copy of its directory would have forgotten its votes, and not know it. */
-private String restoreAdvice() {
-  return host.founders().size() == 1 ? "restore " + host.directory() + " from a backup" : "restore every node, and not just this one, from one backup";
-}
+  /** One node on an old copy of its directory would have forgotten its votes, and not know it. */
+  private String restoreAdvice() {
+    return host.founders().size() == 1
+        ? "restore " + host.directory() + " from a backup"
+        : "restore every node, and not just this one, from one backup";
+  }
 }
