@@ -1,5 +1,6 @@
 package io.flotilla.chaos;
 
+import java.time.Instant;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 
@@ -50,6 +51,20 @@ class LayeringTest {
               .mayOnlyAccessLayers(layer.getValue().toArray(String[]::new));
     }
     rule.whereLayer("history").mayNotAccessAnyLayer().check(SOURCE);
+  }
+
+  /** Otherwise the node would have a clock that no fault moves. */
+  @Test
+  void theProductReadsNoWallClockButTheOneThatItIsGiven() {
+    noClasses()
+        .should()
+        .callMethod(System.class, "currentTimeMillis")
+        .orShould()
+        .callMethod(Instant.class, "now")
+        .check(
+            new ClassFileImporter()
+                .withImportOption(new ImportOption.DoNotIncludeTests())
+                .importPackages("io.flotilla.log", "io.flotilla.node"));
   }
 
   @Test

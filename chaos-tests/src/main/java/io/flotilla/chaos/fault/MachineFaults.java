@@ -1,5 +1,7 @@
 package io.flotilla.chaos.fault;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import io.flotilla.chaos.cluster.Ability;
 import io.flotilla.chaos.cluster.OwnNode;
 import io.flotilla.chaos.cluster.Probe;
@@ -62,28 +64,36 @@ public final class MachineFaults {
   }
 
   private static Effect fullDisk(Strike strike) {
-    Supplier<Effect> look = watch(strike, Order.COUNT_HINDRANCES, "calls found the disk full");
+    Supplier<Effect> look = watch(strike, "calls found the disk full");
     victims(strike).forEach(node -> node.ask(Order.FILL_DISK.with()));
     return strike.hold(1, 3, look);
   }
 
   private static Effect holdSyncs(Strike strike, Duration delay, double leastTimeouts) {
-    Supplier<Effect> look = watch(strike, Order.COUNT_HINDRANCES, "syncs were held up");
+    Supplier<Effect> look = watch(strike, "syncs were held up");
     victims(strike).forEach(node -> node.ask(Order.SLOW_SYNCS.with(delay.toMillis())));
     return strike.hold(leastTimeouts, leastTimeouts + 1.5, look);
   }
 
   private static Effect clockJump(Strike strike) {
-    List<Long> seconds = new ArrayList<>();
-    for (int i = 0; i < strike.victims().size(); i++) {
-      long jump = JUMPS.get(strike.random().nextInt(JUMPS.size())).toSeconds();
-      seconds.add(strike.random().nextBoolean() ? jump : -jump);
+    Map<OwnNode, Duration> jumps = new LinkedHashMap<>();
+    for (OwnNode node : victims(strike)) {
+      Duration jump = JUMPS.get(strike.random().nextInt(JUMPS.size()));
+      jumps.put(node, strike.random().nextBoolean() ? jump : jump.negated());
     }
-    Supplier<Effect> look =
-        watch(strike, Order.COUNT_WRONG_TIMES, "readings were off by " + seconds + " s");
-    Iterator<Long> jumps = seconds.iterator();
-    victims(strike).forEach(node -> node.ask(Order.MOVE_CLOCK.with(jumps.next() * 1_000)));
-    return strike.hold(1, 2, look);
+    jumps.forEach((node, jump) -> node.ask(Order.MOVE_CLOCK.with(jump.toMillis())));
+    List<Long> seconds = jumps.values().stream().map(Duration::toSeconds).toList();
+    return strike.hold(
+        1,
+        2,
+        () -> {
+          List<Long> errors = jumps.keySet().stream().map(MachineFaults::clockErrorSeconds).toList();
+          return new Effect(errors.equals(seconds), "The clocks were off by " + errors + " s.");
+        });
+  }
+
+  private static long clockErrorSeconds(OwnNode node) {
+    return Math.round((node.count(Order.READ_CLOCK) - System.currentTimeMillis()) / 1e3);
   }
 
   /** Once a majority has stopped, nothing is written, so the last victims may never sync. */
@@ -109,10 +119,10 @@ public final class MachineFaults {
         .toList();
   }
 
-  /** The fault is seen once the victims have run into it, as a counter in each of them shows. */
-  private static Supplier<Effect> watch(Strike strike, Order counter, String what) {
+  /** The fault is seen once the victims have run into it, as their disks count. */
+  private static Supplier<Effect> watch(Strike strike, String what) {
     LongSupplier total =
-        () -> victims(strike).stream().mapToLong(node -> node.count(counter)).sum();
+        () -> victims(strike).stream().mapToLong(node -> node.count(Order.COUNT_HINDRANCES)).sum();
     long before = total.getAsLong();
     return () -> {
       long count = total.getAsLong() - before;

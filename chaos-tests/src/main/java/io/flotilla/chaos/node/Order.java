@@ -12,7 +12,7 @@ public enum Order {
   STALL_SYNCS,
   FAIL_SYNCS,
   FILL_DISK,
-  /** Moves the wall clock by the given milliseconds. */
+  /** Sets the wall clock wrong by the given milliseconds. */
   MOVE_CLOCK,
   /** Undoes all that can be undone. */
   HEAL,
@@ -22,8 +22,8 @@ public enum Order {
   CUT_POWER,
   /** Answers how many calls the disk has held up or told that it is full. */
   COUNT_HINDRANCES,
-  /** Answers how often the node has read its clock while that was wrong. */
-  COUNT_WRONG_TIMES,
+  /** Answers with the time on the wall clock that the node was given, in milliseconds. */
+  READ_CLOCK,
   /** Answers whether the node has recovered its directory. */
   HAS_RECOVERED,
   /** Answers with the id of each log whose ISR, as this node knows it, is under the given size. */

@@ -1,5 +1,7 @@
 package io.flotilla.chaos.node;
 
+import java.time.Instant;
+import java.time.InstantSource;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -23,7 +25,8 @@ final class Saboteur {
   private static final int KILLED_STATUS = 137;
 
   private final FaultyDisk disk = new FaultyDisk();
-  private final MovableClock clock = new MovableClock();
+  private volatile Duration clockError = Duration.ZERO;
+  private final InstantSource clock = () -> Instant.now().plus(clockError);
   private volatile @Nullable Node node;
 
   Node start(Settings settings) {
@@ -42,11 +45,11 @@ final class Saboteur {
       case STALL_SYNCS -> disk.stallSyncsAfter(number.getAsLong());
       case FAIL_SYNCS -> disk.failSyncs();
       case FILL_DISK -> disk.fill();
-      case MOVE_CLOCK -> clock.move(Duration.ofMillis(number.getAsLong()));
+      case MOVE_CLOCK -> clockError = Duration.ofMillis(number.getAsLong());
       case HEAL -> heal();
       case CUT_POWER -> cutPower(new Random(number.getAsLong()), answer);
       case COUNT_HINDRANCES -> result = String.valueOf(disk.hindrances());
-      case COUNT_WRONG_TIMES -> result = String.valueOf(clock.wrongReadings());
+      case READ_CLOCK -> result = String.valueOf(clock.millis());
       case HAS_RECOVERED -> result = String.valueOf(node != null);
       case LIST_SHORT_ISRS -> result = shortIsrs(number.getAsLong());
       case DIGEST_PARTITION -> result = digest(logOf(words.get(2), (int) number.getAsLong()));
@@ -58,7 +61,7 @@ final class Saboteur {
   private void heal() {
     disk.resumeSyncs();
     disk.makeRoom();
-    clock.reset();
+    clockError = Duration.ZERO;
   }
 
   /** The node must not get to react, so the disk stays locked until the process is gone. */

@@ -1,8 +1,10 @@
 package io.flotilla.node.launch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import java.nio.file.FileSystemException;
 import io.flotilla.node.settings.SettingsSources;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -107,8 +109,22 @@ public record NodeProcess(Path folder) {
       Files.writeString(draft, text, UTF_8);
       Files.move(draft, settingsFile(), StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
-      throw new LaunchException("Cannot write " + settingsFile() + " (" + e + ").", e);
+      throw new LaunchException("Cannot write " + settingsFile() + ": " + obstacle(e) + ".", e);
     }
+  }
+
+  /** The JDK's file exceptions often have only a path for a message. */
+  private String obstacle(IOException e) {
+    Path nearest = folder;
+    while (!Files.exists(nearest)) {
+      nearest = requireNonNull(nearest.getParent());
+    }
+    if (!Files.isDirectory(nearest)) {
+      return nearest + " is a file, not a directory";
+    }
+    return e instanceof FileSystemException refusal && refusal.getReason() == null
+        ? "nothing can be created in " + nearest
+        : String.valueOf(e.getMessage());
   }
 
   /** Java can send only SIGTERM and SIGKILL, and only the shell is sure to have a {@code kill}. */
