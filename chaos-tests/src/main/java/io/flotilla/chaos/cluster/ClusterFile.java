@@ -106,11 +106,15 @@ public record ClusterFile(
       String[] parts = line.split("\\s*=\\s*", 2);
       String key = parts[0].toLowerCase(Locale.ROOT);
       String where = "line " + number;
-      require(parts.length == 2 && !parts[1].isEmpty(), where + " is not of the form key = value");
+      require(parts.length == 2, where + " is not of the form key = value");
       require(
           KEYS.contains(key), where + " starts with none of the keys " + String.join(", ", KEYS));
       require(!line.endsWith("\\"), where + " ends in a backslash, but a value has just one line");
-      require(values.put(key, parts[1]) == null, where + " gives " + key + " a second time");
+      // The shell knows where a comment starts in a command.
+      boolean plain = key.equals(NODES) || key.equals(TIMEOUT);
+      String value = plain ? parts[1].replaceFirst("\\s*#.*", "") : parts[1];
+      require(!value.isEmpty(), where + " gives " + key + " no value");
+      require(values.put(key, value) == null, where + " gives " + key + " a second time");
     }
     return values;
   }

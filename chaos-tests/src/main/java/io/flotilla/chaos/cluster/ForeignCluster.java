@@ -18,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * Each command finds its node's id in the variable {@code NODE}.
  */
 public final class ForeignCluster implements Cluster {
+  private static final String OUTPUT = "commands.log";
   private static final Duration COMMAND_TIMEOUT = Duration.ofMinutes(2);
 
   private final ClusterFile file;
@@ -104,16 +105,17 @@ public final class ForeignCluster implements Cluster {
   /** The cure is owed even if the command fails, since it may have got half of the way. */
   private void harm(String command, String cure, List<Integer> ids) {
     requireNonNull(owed.get(cure)).addAll(ids);
-    runOnEach(command, ids);
+    Parallel.forEach(ids, id -> run(command, id, OUTPUT));
   }
 
+  /** A cure that fails, perhaps at a Ctrl-C, stays owed. */
   private void cure(String command, List<Integer> ids) {
-    ids.forEach(requireNonNull(owed.get(command))::remove);
-    runOnEach(command, ids);
-  }
-
-  private void runOnEach(String command, List<Integer> ids) {
-    Parallel.forEach(ids, id -> run(command, id, "commands.log"));
+    Parallel.forEach(
+        ids,
+        id -> {
+          run(command, id, OUTPUT);
+          requireNonNull(owed.get(command)).remove(id);
+        });
   }
 
   private void run(String command, int id, String outputName) {

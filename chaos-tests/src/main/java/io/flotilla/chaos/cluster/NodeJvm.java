@@ -31,6 +31,7 @@ final class NodeJvm {
       List.of(
           "-XX:TieredStopAtLevel=1",
           "-XX:+NeverActAsServerClassMachine",
+          "-XX:CompileThresholdScaling=5",
           "-XX:-UsePerfData",
           "-Xms64m",
           "-Xmx256m");

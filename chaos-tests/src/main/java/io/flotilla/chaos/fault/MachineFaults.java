@@ -1,7 +1,5 @@
 package io.flotilla.chaos.fault;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
 import io.flotilla.chaos.cluster.Ability;
 import io.flotilla.chaos.cluster.OwnNode;
 import io.flotilla.chaos.cluster.Probe;
@@ -10,9 +8,9 @@ import io.flotilla.chaos.node.Order;
 import io.flotilla.log.disk.FaultyDisk;
 import io.flotilla.node.launch.Wait;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -87,7 +85,8 @@ public final class MachineFaults {
         1,
         2,
         () -> {
-          List<Long> errors = jumps.keySet().stream().map(MachineFaults::clockErrorSeconds).toList();
+          List<Long> errors =
+              jumps.keySet().stream().map(MachineFaults::clockErrorSeconds).toList();
           return new Effect(errors.equals(seconds), "The clocks were off by " + errors + " s.");
         });
   }

@@ -1,7 +1,5 @@
 package io.flotilla.chaos.node;
 
-import java.time.Instant;
-import java.time.InstantSource;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -13,6 +11,8 @@ import io.flotilla.node.metadata.Topic;
 import io.flotilla.node.settings.Settings;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;

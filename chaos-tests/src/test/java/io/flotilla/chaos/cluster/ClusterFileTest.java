@@ -36,7 +36,7 @@ class ClusterFileTest {
   void aFileAsAnEditorSavesItReadsTheSame() throws IOException {
     assertThat(
             read(
-                "\uFEFF# Three nodes\r\n\r\n Nodes=1 @ a:9092 ,2@b:9092,3@[::1]:9094, \r\n"
+                "\uFEFF# Three nodes\r\n\r\n Nodes=1 @ a:9092 ,2@b:9092,3@[::1]:9094, # all\r\n"
                     + "PAUSE\u00A0=\tstop \r\nresume = go"))
         .isEqualTo(read(NODES + "pause = stop\nresume = go\n"));
   }
@@ -49,7 +49,7 @@ class ClusterFileTest {
           kill = x                 | only one of the commands kill and start
           kil = x                  | line 2 starts with none of the keys
           kill: x                  | line 2 is not of the form key = value
-          kill =                   | line 2 is not of the form key = value
+          kill =                   | line 2 gives kill no value
           kill = x \\              | line 2 ends in a backslash
           NODES = 4@d:1            | line 2 gives nodes a second time
           failure.timeout.ms = 9 s | not a plain number

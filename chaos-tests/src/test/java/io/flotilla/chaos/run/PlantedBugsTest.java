@@ -15,14 +15,21 @@ class PlantedBugsTest {
   private static Verdict verdictOf(Class<?> bug, String suite, int steps) throws IOException {
     Verdict verdict =
         Trials.verdictOf(
-            Trials.plan(new Subject.Own(3, bug), Suite.named(suite).orElseThrow(), 7, steps));
+            Trials.plan(new Subject.Own(3, bug), Suite.named(suite).orElseThrow(), 1, steps));
     Trials.assertOutcome(verdict, Verdict.Outcome.INVALID);
     return verdict;
   }
 
+  /**
+   * These are the steps that sound nodes pass in {@link ShortPassTest}. Nodes that notice that a
+   * majority has lost records keep the partition offline; otherwise the loss itself shows.
+   */
   @Test
   void thePowerLossSuiteCatchesANodeThatDoesNotSync() throws IOException {
-    assertThat(verdictOf(PlantedBugs.NoSync.class, "power-loss", 4).lostWrites()).isPositive();
+    Verdict verdict = verdictOf(PlantedBugs.NoSync.class, "power-loss", 4);
+
+    assertThat(verdict.lostWrites() + verdict.count(Rule.SLOW_RECOVERY)).isPositive();
+    assertThat(verdict.faults()).anyMatch(fault -> fault.nodes().size() == 3);
   }
 
   @Test

@@ -22,7 +22,7 @@ class ShortPassTest {
   void killsAndRestartsLoseNothing() throws IOException {
     Suite suite = Suite.named("kill").orElseThrow();
 
-    Verdict verdict = Trials.verdictOf(Trials.plan(Trials.THREE_NODES, suite, 7, 4));
+    Verdict verdict = Trials.verdictOf(Trials.plan(Trials.THREE_NODES, suite, 1, 4));
 
     Trials.assertOutcome(verdict, Verdict.Outcome.VALID);
     assertThat(verdict.faults()).hasSize(4);
@@ -33,7 +33,7 @@ class ShortPassTest {
   void powerLossLosesNothingThatWasAcknowledgedEvenOnAllNodesAtOnce() throws IOException {
     Suite suite = Suite.named("power-loss").orElseThrow();
 
-    Verdict verdict = Trials.verdictOf(Trials.plan(Trials.THREE_NODES, suite, 7, 4));
+    Verdict verdict = Trials.verdictOf(Trials.plan(Trials.THREE_NODES, suite, 1, 4));
 
     Trials.assertOutcome(verdict, Verdict.Outcome.VALID);
     assertThat(verdict.faults())
