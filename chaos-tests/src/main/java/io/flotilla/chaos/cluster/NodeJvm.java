@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
  * The first run of a build saves the classes that a node has loaded in an archive beside the build,
  * for all later starts to map (class-data sharing). Without the archive, a node is only slower.
  */
-final class NodeJvm {
+public final class NodeJvm {
   private static final Logger LOG = LoggerFactory.getLogger(NodeJvm.class);
   private static final String ARCHIVE_PREFIX = "chaos-node-";
   private static final List<String> QUICK_START =
@@ -36,7 +36,6 @@ final class NodeJvm {
           "-Xms64m",
           "-Xmx256m");
 
-  private final Class<?> main;
   private final List<File> classPath =
       Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
           .map(entry -> new File(entry).getAbsoluteFile())
@@ -47,15 +46,11 @@ final class NodeJvm {
 
   private final Path archive = buildFolder().resolve(ARCHIVE_PREFIX + fingerprint() + ".jsa");
 
-  NodeJvm(Class<?> main) {
-    this.main = main;
-  }
-
-  static Path classList(NodeProcess node) {
+  private static Path classList(NodeProcess node) {
     return node.folder().resolve("classes.txt");
   }
 
-  Launcher launcher(NodeProcess node, List<String> moreOptions) {
+  Launcher launcher(Class<?> main, NodeProcess node, List<String> moreOptions) {
     List<String> options = new ArrayList<>(QUICK_START);
     options.add(
         hasArchive()
@@ -68,20 +63,19 @@ final class NodeJvm {
     return new Launcher(SettingsSources.without(System.getenv(), key -> true), true, main, options);
   }
 
-  boolean hasArchive() {
+  public boolean hasArchive() {
     return Files.exists(archive);
   }
 
-  /** Makes the archive from the classes that a running node has loaded. */
-  void archiveClassesOf(NodeProcess node) {
+  /** Makes the archive from the classes that a node loaded in a run without one. */
+  public void archiveClassesOf(NodeProcess node) {
     Path draft = archive.resolveSibling("draft-" + ProcessHandle.current().pid() + ".jsa");
     try {
-      // The node is still writing the list, so its last line may be cut short.
-      String loaded = Files.readString(classList(node));
-      Path list = node.folder().resolve("classes-so-far.txt");
+      // The node was killed, so the last line of its list may be cut short.
+      Path list = classList(node);
+      String loaded = Files.readString(list);
       Files.writeString(list, loaded.substring(0, loaded.lastIndexOf('\n') + 1));
       int status = dump(list, draft);
-      Files.delete(list);
       if (status != 0) {
         throw new IOException("java -Xshare:dump exited with status " + status);
       }

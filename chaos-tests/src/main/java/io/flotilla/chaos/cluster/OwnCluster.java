@@ -18,7 +18,6 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 
 /**
  * Node processes that the run starts on free loopback ports, with proxies between them. Node N logs
@@ -48,11 +47,8 @@ public final class OwnCluster implements Cluster {
   private final SortedMap<Integer, OwnNode> nodes = new TreeMap<>();
   private final Map<Integer, String> addresses = new HashMap<>();
   private final Set<Integer> paused = new HashSet<>();
-  private final NodeJvm jvm;
 
-  private OwnCluster(NodeJvm jvm) {
-    this.jvm = jvm;
-  }
+  private OwnCluster() {}
 
   /**
    * Lays out a cluster, which the first {@link #heal} starts.
@@ -62,7 +58,8 @@ public final class OwnCluster implements Cluster {
    */
   public static OwnCluster prepare(
       Path folder, int size, Class<?> main, BiConsumer<Integer, String> onDeath) {
-    OwnCluster cluster = new OwnCluster(new NodeJvm(main));
+    OwnCluster cluster = new OwnCluster();
+    NodeJvm jvm = new NodeJvm();
     LocalCluster layout = new LocalCluster(folder);
     try {
       layout.configure(size, FreePorts.row(size), SETTINGS, cluster.network::route);
@@ -77,7 +74,7 @@ public final class OwnCluster implements Cluster {
           id,
           new OwnNode(
               files,
-              options -> cluster.jvm.launcher(files, options),
+              options -> jvm.launcher(main, files, options),
               evidence -> onDeath.accept(id, evidence)));
     }
     return cluster;
@@ -89,16 +86,6 @@ public final class OwnCluster implements Cluster {
 
   public Network network() {
     return network;
-  }
-
-  /**
-   * Makes later starts quick, from what a node has loaded so far. Call it once clients are served.
-   */
-  public void speedUpStarts(Consumer<String> commentary) {
-    if (!jvm.hasArchive()) {
-      commentary.accept("Archiving the classes of this build, so that nodes start quickly.");
-      jvm.archiveClassesOf(node(nodes.firstKey()).files());
-    }
   }
 
   /** Whether every node knows every log, the metadata too, to have all replicas in sync. */
@@ -175,14 +162,6 @@ public final class OwnCluster implements Cluster {
     try (network) {
       kill(nodeIds());
     }
-    for (OwnNode node : nodes.values()) {
-      Folders.delete(OrderDesk.portFile(node.files()));
-      Folders.delete(NodeJvm.classList(node.files()));
-    }
-  }
-
-  /** Deletes the nodes' data, once the cluster is closed. */
-  public void deleteData() {
-    nodes.values().forEach(node -> Folders.delete(node.files().dataDirectory()));
+    nodes.values().forEach(node -> Folders.delete(OrderDesk.portFile(node.files())));
   }
 }

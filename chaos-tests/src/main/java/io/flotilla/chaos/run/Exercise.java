@@ -67,9 +67,8 @@ final class Exercise {
       if (!problems.isEmpty()) {
         throw new ChaosException("The topic did not serve even before any fault: " + problems);
       }
-      if (cluster instanceof OwnCluster own) {
+      if (cluster instanceof OwnCluster) {
         clients.add(churn);
-        own.speedUpStarts(commentary);
       }
       heal(recovery, strike(recovery, clients.progress()));
     }

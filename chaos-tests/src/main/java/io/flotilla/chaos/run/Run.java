@@ -28,6 +28,9 @@ public record Run(Path folder, Verdict verdict, int steps) {
   public static Run of(Plan plan, Path parent, Consumer<String> commentary) throws IOException {
     Path folder = newFolder(parent, plan.name());
     Path history = folder.resolve(HISTORY);
+    if (plan.subject() instanceof Subject.Own) {
+      Rehearsal.holdIfNeeded(folder, commentary);
+    }
     Recording recording = new Recording(plan, folder);
     try {
       recording.record(history, commentary);
