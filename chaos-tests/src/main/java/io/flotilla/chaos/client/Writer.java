@@ -48,7 +48,8 @@ final class Writer implements Client {
     settings.put(ProducerConfig.ACKS_CONFIG, load.acks().toString());
     settings.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, safe);
     settings.put(ProducerConfig.RETRIES_CONFIG, safe ? Integer.MAX_VALUE : 0);
-    settings.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, timeoutMillis * (safe ? 8 : 2));
+    // Once a batch expires, the client may number the others in flight anew, and so write them twice.
+settings.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, safe ? Integer.MAX_VALUE : 2 * timeoutMillis);
     settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, timeoutMillis);
     producer = new KafkaProducer<>(settings, new LongSerializer(), new LongSerializer());
   }

@@ -76,7 +76,7 @@ final class Exercise {
     FinalReader.read(load, recorder, cluster.recoveryBound());
     if (cluster instanceof OwnCluster own) {
       ReplicaComparison.record(own, load, recorder);
-      churn.audit().map(Event.Aborted::new).ifPresent(recorder::record);
+      churn.audit().map(Event.Breach::new).ifPresent(recorder::record);
     }
   }
 

@@ -12,6 +12,7 @@ import java.util.List;
 public record BatchHeader(
     long baseOffset,
     int size,
+    int leaderEpoch,
     int lastOffsetDelta,
     long maxTimestamp,
     long producerId,
@@ -32,6 +33,7 @@ public record BatchHeader(
     return new BatchHeader(
         bytes.getLong(position),
         LEADER_EPOCH + bytes.getInt(position + LENGTH),
+        bytes.getInt(position + LEADER_EPOCH),
         bytes.getInt(position + LAST_OFFSET_DELTA),
         bytes.getLong(position + MAX_TIMESTAMP),
         bytes.getLong(position + PRODUCER_ID),
@@ -65,9 +67,17 @@ public record BatchHeader(
     bytes.setLong(position, baseOffset).setInt(position + LEADER_EPOCH, leaderEpoch);
   }
 
-  public BatchHeader withBaseOffset(long offset) {
+  /** The header as {@link #stamp} would leave it. */
+  public BatchHeader stamped(long offset, int epoch) {
     return new BatchHeader(
-        offset, size, lastOffsetDelta, maxTimestamp, producerId, producerEpoch, baseSequence);
+        offset,
+        size,
+        epoch,
+        lastOffsetDelta,
+        maxTimestamp,
+        producerId,
+        producerEpoch,
+        baseSequence);
   }
 
   /** The offset after the last record. */

@@ -11,21 +11,34 @@ import org.jspecify.annotations.Nullable;
 /**
  * One producer's latest batches in one log, oldest first.
  *
- * @param lastWriteMillis by this node's clock, since a batch's own timestamps may be anything
+ * @param lastWriteMillis by the log's own age, since a batch's own timestamps may be anything
  */
 record ProducerState(short epoch, List<Written> batches, long lastWriteMillis) {
-  /** A Kafka producer has at most five batches in flight, so it retries no older one. */
-  private static final int REMEMBERED_BATCHES = 5;
+  /** A Kafka producer has at most five batches in flight to one node. */
+  private static final int BATCHES_PER_LEADER = 5;
 
-  record Written(int firstSequence, int lastSequence, long baseOffset) {}
+  /**
+   * While those wait on a leader that has gone silent, it sends on to the next one, and retries
+   * them only after any number of later batches. So an earlier leader's last five stay too.
+   */
+  private static final int MOST_BATCHES = 3 * BATCHES_PER_LEADER;
+
+  record Written(int firstSequence, int lastSequence, long baseOffset, int leaderEpoch) {}
 
   static ProducerState after(@Nullable ProducerState before, BatchHeader batch, long nowMillis) {
-    List<Written> batches = new ArrayList<>(REMEMBERED_BATCHES);
-    if (before != null && before.epoch == batch.producerEpoch()) {
-      int count = before.batches.size();
-      batches.addAll(before.batches.subList(count < REMEMBERED_BATCHES ? 0 : 1, count));
+    List<Written> earlier =
+        before != null && before.epoch == batch.producerEpoch() ? before.batches : List.of();
+    List<Written> batches = new ArrayList<>(earlier.size() + 1);
+    batches.addAll(earlier);
+    int fifthLast = batches.size() - BATCHES_PER_LEADER;
+    if (fifthLast >= 0 && batches.get(fifthLast).leaderEpoch == batch.leaderEpoch()) {
+      batches.remove(fifthLast);
+    } else if (batches.size() == MOST_BATCHES) {
+      batches.remove(0);
     }
-    batches.add(new Written(batch.baseSequence(), batch.lastSequence(), batch.baseOffset()));
+    batches.add(
+        new Written(
+            batch.baseSequence(), batch.lastSequence(), batch.baseOffset(), batch.leaderEpoch()));
     return new ProducerState(batch.producerEpoch(), batches, nowMillis);
   }
 
@@ -58,14 +71,17 @@ record ProducerState(short epoch, List<Written> batches, long lastWriteMillis) {
         (to, batch) ->
             to.writeInt(batch.firstSequence)
                 .writeInt(batch.lastSequence)
-                .writeLong(batch.baseOffset));
+                .writeLong(batch.baseOffset)
+                .writeInt(batch.leaderEpoch));
     out.writeLong(lastWriteMillis);
   }
 
   static ProducerState readFrom(ByteBuf in) {
     return new ProducerState(
         in.readShort(),
-        Bytes.readList(in, from -> new Written(from.readInt(), from.readInt(), from.readLong())),
+        Bytes.readList(
+            in,
+            from -> new Written(from.readInt(), from.readInt(), from.readLong(), from.readInt())),
         in.readLong());
   }
 }

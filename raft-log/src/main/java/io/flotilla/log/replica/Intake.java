@@ -101,7 +101,7 @@ final class Intake {
 
   private void accept(Request request) {
     ByteBuf batch = request.batch();
-    BatchHeader header = BatchHeader.at(batch, batch.readerIndex()).withBaseOffset(nextOffset);
+    BatchHeader header = BatchHeader.at(batch, batch.readerIndex()).stamped(nextOffset, epoch);
     OptionalLong original;
     try {
       original = sequences.accept(header);

@@ -17,7 +17,7 @@ class SequenceCheckTest {
 
   private static BatchHeader batch(long producerId, int sequence, int records, long offset) {
     return BatchHeader.at(TestBatches.idempotent(producerId, 0, sequence, records), 0)
-        .withBaseOffset(offset);
+        .stamped(offset, 1);
   }
 
   @Test
@@ -28,6 +28,18 @@ class SequenceCheckTest {
     assertThat(check.accept(batch(7, 1, 1, 999))).hasValue(101);
     assertThatThrownBy(() -> check.accept(batch(7, 0, 1, 999)))
         .hasMessage("Producer 7 sent sequence number 0 where 6 comes next.");
+  }
+
+  @Test
+  void theLastFiveOfEachOfTwoEarlierLeadersOutlastAnyNumberOfLaterBatches() {
+    for (int i = 0; i < 400; i++) {
+      producers.committed(batch(7, i, 1, i).stamped(1000 + i, 1 + i / 100), 0);
+    }
+
+    for (int sequence : List.of(195, 199, 295, 299, 395, 399)) {
+      assertThat(check.accept(batch(7, sequence, 1, 0))).hasValue(1000 + sequence);
+    }
+    assertThat(producers.stateOf(7).batches()).hasSize(15);
   }
 
   @Test
