@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class Writer implements Client {
   private static final long TICK_MILLIS = 20;
 
+  /** Each send blocks while the topic is unknown, and a backlog of those must not delay a stop. */
+  private static final long LONGEST_STEP_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
   /** Sends that a stall has put off are made up for, up to this many seconds' worth. */
   private static final int BACKLOG_SECONDS = 5;
 
@@ -48,8 +51,10 @@ final class Writer implements Client {
     settings.put(ProducerConfig.ACKS_CONFIG, load.acks().toString());
     settings.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, safe);
     settings.put(ProducerConfig.RETRIES_CONFIG, safe ? Integer.MAX_VALUE : 0);
-    // Once a batch expires, the client may number the others in flight anew, and so write them twice.
-settings.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, safe ? Integer.MAX_VALUE : 2 * timeoutMillis);
+    // Once a batch expires, the client may number the others in flight anew, and so write them
+    // twice.
+    settings.put(
+        ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, safe ? Integer.MAX_VALUE : 2 * timeoutMillis);
     settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, timeoutMillis);
     producer = new KafkaProducer<>(settings, new LongSerializer(), new LongSerializer());
   }
@@ -61,7 +66,7 @@ settings.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, safe ? Integer.MAX_VALUE
     double seconds = (now - lastTickNanos) / (double) TimeUnit.SECONDS.toNanos(1);
     lastTickNanos = now;
     due = Math.min(due + seconds * sendsPerSecond, sendsPerSecond * BACKLOG_SECONDS);
-    for (; due >= 1 && window.tryAcquire(); due--) {
+    for (; due >= 1 && System.nanoTime() - now < LONGEST_STEP_NANOS && window.tryAcquire(); due--) {
       Event.Send send = generator.nextSend();
       progress.sent(send);
       recorder.record(send);

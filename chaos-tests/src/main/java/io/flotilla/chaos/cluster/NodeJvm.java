@@ -92,6 +92,7 @@ public final class NodeJvm {
     return new ProcessBuilder(
             Launcher.java().toString(),
             "-Xshare:dump",
+            "--enable-native-access=ALL-UNNAMED", // As in every node, or newer JDKs complain.
             "-Xmx256m",
             "-XX:SharedClassListFile=" + list,
             "-XX:SharedArchiveFile=" + draft,
