@@ -74,7 +74,7 @@ class NodeStartTest {
   @Test
   void aDirectoryThatIsLockedOrAnotherNodesOrAFileStopsTheStart() throws IOException {
     Run owner = startAlone(1, "data").awaitErr(SERVING);
-    startAlone(2, "data").failsSaying("data", "another process");
+    startAlone(2, "data").failsSaying("data", "another running node");
     owner.terminate();
 
     startAlone(2, "data").failsSaying("data", "node 1");

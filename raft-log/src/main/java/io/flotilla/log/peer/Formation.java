@@ -137,12 +137,14 @@ public final class Formation {
     cluster = identity;
   }
 
-  /** A node that a majority turns away at its start is the odd one out. A working node never is. */
+  /**
+   * A node that half the founders turn away at its start can join no majority. A working one stays.
+   */
   private boolean refuse(int from, String reason) {
     if (strangers.add(from)) {
       LOG.warn("Node {} {}, so this node does not talk to it", from, reason);
     }
-    if (!everWelcome && strangers.size() > founderIds.size() / 2) {
+    if (!everWelcome && 2 * strangers.size() >= founderIds.size()) {
       throw new StartException(
           "This node's data directory or list of peers belongs to another cluster than that of nodes %s: node %d %s."
               .formatted(strangers, from, reason));
