@@ -17,6 +17,9 @@ import java.util.Optional;
 public final class Transport {
   private static final Duration REDIAL = Duration.ofMillis(100);
 
+  /** A handshake takes several turns of both loops, which are busiest just when nodes come back. */
+  private static final int HANDSHAKE_TIMEOUTS = 3;
+
   private final HostConfig config;
   private final HostLoop loop;
   private final Formation formation;
@@ -28,7 +31,7 @@ public final class Transport {
     this.config = config;
     this.loop = loop;
     this.formation = formation;
-    this.lanes = new Lanes(loop, config.electionTimeout());
+    this.lanes = new Lanes(loop, config.electionTimeout().multipliedBy(HANDSHAKE_TIMEOUTS));
     this.handler = handler;
   }
 
