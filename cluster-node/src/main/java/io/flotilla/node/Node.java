@@ -3,9 +3,11 @@ package io.flotilla.node;
 import io.flotilla.log.StartException;
 import io.flotilla.log.disk.Disk;
 import io.flotilla.log.host.LogHost;
+import io.flotilla.log.host.Platform;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.cluster.core.Core;
 import io.flotilla.node.kafka.KafkaServer;
+import io.flotilla.node.partition.KafkaRecords;
 import io.flotilla.node.settings.Settings;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -58,7 +60,8 @@ public final class Node implements AutoCloseable {
   public static Node start(Settings settings, Disk disk, InstantSource clock) {
     CompletableFuture<Throwable> firstFault = new CompletableFuture<>();
     HostEvents events = new HostEvents(firstFault::complete);
-    LogHost host = LogHost.open(settings.hostConfig(), disk, events);
+    LogHost host =
+        LogHost.open(settings.hostConfig(), new Platform(disk, clock, new KafkaRecords()), events);
     Core core = new Core(settings, host, clock, firstFault::complete);
     KafkaServer kafka;
     try {

@@ -11,7 +11,7 @@ import java.util.Map;
 /**
  * The settings of a host.
  *
- * @param directory the data directory, created if it is missing
+ * @param directories the data directories, each created if it is missing
  * @param bindAddress where to listen for other nodes; a cluster of one does not listen
  * @param founders the peer address of every founding node, this one included, by node id; a name is
  *     resolved again at each attempt to connect
@@ -19,27 +19,34 @@ import java.util.Map;
  * @param replicaLagTime how long a follower may take to catch up and still count as in sync
  * @param producerExpiry how long a log remembers an idle producer's sequence numbers
  * @param scrubInterval how often all stored records are read and checked
- * @param segmentBytes the size past which a log starts a new segment file; at most 1 GiB
+ * @param retentionInterval how often a leader looks for segments that have expired
+ * @param compactionInterval how often a leader looks whether a compaction is due
+ * @param compactionBufferBytes the memory for the keys of one round of compaction
  * @param journalFileBytes the size of one journal file; a checkpoint is taken every eight
  * @param reservedDiskBytes the disk counts as full once it has less room than this
  */
 public record HostConfig(
     int nodeId,
-    Path directory,
+    List<Path> directories,
     InetSocketAddress bindAddress,
     Map<Integer, InetSocketAddress> founders,
     Duration electionTimeout,
     Duration replicaLagTime,
     Duration producerExpiry,
     Duration scrubInterval,
-    int segmentBytes,
+    Duration retentionInterval,
+    Duration compactionInterval,
+    int compactionBufferBytes,
     int journalFileBytes,
     long reservedDiskBytes) {
   public static final Duration DEFAULT_ELECTION_TIMEOUT = Duration.ofSeconds(2);
   public static final Duration DEFAULT_REPLICA_LAG_TIME = Duration.ofSeconds(30);
   public static final Duration DEFAULT_PRODUCER_EXPIRY = Duration.ofDays(1);
   public static final Duration DEFAULT_SCRUB_INTERVAL = Duration.ofDays(7);
-  public static final int MAX_SEGMENT_BYTES = 1 << 30;
+  public static final Duration DEFAULT_RETENTION_INTERVAL = Duration.ofMinutes(5);
+  public static final Duration DEFAULT_COMPACTION_INTERVAL = Duration.ofSeconds(15);
+  public static final int MIN_COMPACTION_BUFFER_BYTES = 1 << 10;
+  public static final int DEFAULT_COMPACTION_BUFFER_BYTES = 32 << 20;
   public static final int MIN_JOURNAL_FILE_BYTES = 64 << 10;
   public static final int DEFAULT_JOURNAL_FILE_BYTES = 16 << 20;
   public static final long DEFAULT_RESERVED_DISK_BYTES = 256 << 20;
@@ -50,8 +57,13 @@ public record HostConfig(
       throw new IllegalArgumentException(
           "node " + nodeId + " is not one of the founders " + founders.keySet());
     }
-    if (segmentBytes < 1 || segmentBytes > MAX_SEGMENT_BYTES) {
-      throw new IllegalArgumentException("a segment cannot have " + segmentBytes + " bytes");
+    directories = List.copyOf(directories);
+    if (directories.isEmpty()) {
+      throw new IllegalArgumentException("a node needs a data directory");
+    }
+    if (compactionBufferBytes < MIN_COMPACTION_BUFFER_BYTES) {
+      throw new IllegalArgumentException(
+          "compaction cannot work in " + compactionBufferBytes + " bytes");
     }
     if (journalFileBytes < MIN_JOURNAL_FILE_BYTES) {
       throw new IllegalArgumentException(
@@ -69,14 +81,16 @@ public record HostConfig(
       int nodeId, Path directory, Map<Integer, InetSocketAddress> founders) {
     return new HostConfig(
         nodeId,
-        directory,
+        List.of(directory),
         requireNonNull(founders.get(nodeId), "the node is not a founder"),
         founders,
         DEFAULT_ELECTION_TIMEOUT,
         DEFAULT_REPLICA_LAG_TIME,
         DEFAULT_PRODUCER_EXPIRY,
         DEFAULT_SCRUB_INTERVAL,
-        MAX_SEGMENT_BYTES,
+        DEFAULT_RETENTION_INTERVAL,
+        DEFAULT_COMPACTION_INTERVAL,
+        DEFAULT_COMPACTION_BUFFER_BYTES,
         DEFAULT_JOURNAL_FILE_BYTES,
         DEFAULT_RESERVED_DISK_BYTES);
   }

@@ -1,5 +1,7 @@
 package io.flotilla.log;
 
+import java.nio.file.Path;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** How a host calls its owner. Calls come on the host's own threads, and must not block. */
@@ -17,6 +19,12 @@ public interface HostListener {
    * @param reason a phrase that says what is wrong
    */
   default void beyondRepair(LogId id, String reason) {}
+
+  /**
+   * A data directory has failed, and the node goes on with the others. Its replicas are closed.
+   * Creating a vital one again gives it a new home.
+   */
+  default void directoryFailed(Path directory, Set<LogId> replicas) {}
 
   /** Answers another node's call. A failed future reaches the caller as UNREACHABLE. */
   default CompletableFuture<byte[]> called(int fromNodeId, byte[] request) {

@@ -14,6 +14,8 @@ public final class LogException extends RuntimeException {
     TIMED_OUT,
     /** The disk is full. Nothing was appended. */
     DISK_FULL,
+    /** The replica is in a data directory that has failed. */
+    DIRECTORY_OFFLINE,
     /** Stored records could not be read, or failed their checksum. */
     UNREADABLE,
     /** The offset lies outside the log. */

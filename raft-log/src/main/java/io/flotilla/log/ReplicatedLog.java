@@ -1,6 +1,7 @@
 package io.flotilla.log;
 
 import io.netty.buffer.ByteBuf;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -31,7 +32,22 @@ public interface ReplicatedLog {
    */
   CompletableFuture<Long> append(ByteBuf batch, AppendOptions options);
 
-  /** The offset of the first record that the log keeps. */
+  /**
+   * Sets what the log keeps while this replica leads. It is not stored, so set it at each start.
+   */
+  void setPolicy(LogPolicy policy);
+
+  /**
+   * Gives up the records before an offset, which is at most the committed one, on every replica.
+   *
+   * @return the start offset, once that is committed
+   */
+  CompletableFuture<Long> deleteBefore(long offset, Duration timeout);
+
+  /**
+   * The first offset that can be read. It never falls, on this replica or from leader to leader. It
+   * may lie inside a batch, and on a follower that is catching up, past the committed offset.
+   */
   long startOffset();
 
   /** The offset after the last committed record that this replica has. */
@@ -44,9 +60,9 @@ public interface ReplicatedLog {
   CompletableFuture<Long> latestOffset();
 
   /**
-   * Reads whole batches, from the one that holds the offset. Fewer than would fit may be returned.
-   * Records written a moment ago come in a completed future; older ones have their checksums
-   * verified on another thread first.
+   * Reads whole batches, from the first that ends after the offset. Fewer than would fit may be
+   * returned. Records written a moment ago come in a completed future; older ones have their
+   * checksums verified on another thread first.
    *
    * <p>An offset from the committed one up to the last one assigned gives an empty slice.
    *
@@ -54,10 +70,13 @@ public interface ReplicatedLog {
    */
   CompletableFuture<Slice> read(long offset, int maxBytes, boolean atLeastOne);
 
-  /** The first batch whose {@code maxTimestamp} is at least the given one, or an empty slice. */
-  CompletableFuture<Slice> readAtTimestamp(long timestampMillis);
+  /**
+   * The first batch that ends after an offset and whose {@code maxTimestamp} is at least the given
+   * one, or an empty slice. An offset below the start stands for the start.
+   */
+  CompletableFuture<Slice> readAtTimestamp(long timestampMillis, long fromOffset);
 
-  /** The highest {@code maxTimestamp} of any committed batch, or -1. */
+  /** The highest {@code maxTimestamp} in any segment, or -1. It may be of a deleted record. */
   long maxTimestamp();
 
   /** The leader epoch in which the record at an offset was written; at the end, the latest. */

@@ -41,7 +41,7 @@ public final class NodeRunner {
     LOG.info(
         "Node {} has started in {}, as one of the nodes {}.",
         settings.nodeId(),
-        settings.hostConfig().directory(),
+        settings.hostConfig().directories().get(0),
         new TreeSet<>(settings.hostConfig().founders().keySet()));
     try {
       // If the node never serves, stopped() tells why.

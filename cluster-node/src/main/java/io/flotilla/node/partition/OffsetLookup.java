@@ -43,7 +43,7 @@ public final class OffsetLookup {
   public CompletableFuture<FoundOffset> atTimestamp(LedPartition partition, long timestampMillis) {
     return partition
         .log()
-        .readAtTimestamp(timestampMillis)
+        .readAtTimestamp(timestampMillis, 0)
         .thenApplyAsync(slice -> search(slice, timestampMillis), workers);
   }
 

@@ -1,6 +1,7 @@
 package io.flotilla.node.settings;
 
 import io.flotilla.log.HostConfig;
+import io.flotilla.log.LogPolicy;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.node.settings.Setting.Kind;
 import java.nio.file.InvalidPathException;
@@ -142,8 +143,8 @@ public final class NodeSettings {
   public static final Setting<Integer> LOG_SEGMENT_BYTES =
       Setting.of(
           "log.segment.bytes",
-          Format.integer(1024, HostConfig.MAX_SEGMENT_BYTES),
-          HostConfig.MAX_SEGMENT_BYTES,
+          Format.integer(1024, LogPolicy.MAX_SEGMENT_BYTES),
+          LogPolicy.MAX_SEGMENT_BYTES,
           "The size past which a partition starts a new segment file.");
 
   public static final Setting<Integer> JOURNAL_FILE_BYTES =

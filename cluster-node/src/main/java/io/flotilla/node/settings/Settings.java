@@ -147,14 +147,16 @@ public final class Settings {
     peers.forEach((id, address) -> founders.put(id, address.unresolved()));
     return new HostConfig(
         given.get(NODE_ID),
-        given.get(NodeSettings.LOG_DIRS).toAbsolutePath(),
+        List.of(given.get(NodeSettings.LOG_DIRS).toAbsolutePath()),
         bindAddress,
         founders,
         given.get(NodeSettings.ELECTION_TIMEOUT),
         given.get(NodeSettings.REPLICA_LAG_TIME_MAX),
         given.get(NodeSettings.PRODUCER_ID_EXPIRATION),
         given.get(NodeSettings.LOG_SCRUB_INTERVAL),
-        given.get(NodeSettings.LOG_SEGMENT_BYTES),
+        HostConfig.DEFAULT_RETENTION_INTERVAL,
+        HostConfig.DEFAULT_COMPACTION_INTERVAL,
+        HostConfig.DEFAULT_COMPACTION_BUFFER_BYTES,
         given.get(NodeSettings.JOURNAL_FILE_BYTES),
         given.get(NodeSettings.DISK_RESERVED_BYTES));
   }

@@ -11,6 +11,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,7 +51,7 @@ class SettingsTest {
         .isEqualTo(
             new HostConfig(
                 0,
-                Path.of("data").toAbsolutePath(),
+                List.of(Path.of("data").toAbsolutePath()),
                 new InetSocketAddress("localhost", 7000),
                 Map.of(
                     0, InetSocketAddress.createUnresolved("localhost", 7000),
@@ -59,7 +60,9 @@ class SettingsTest {
                 Duration.ofMillis(600),
                 Duration.ofMillis(700),
                 Duration.ofMillis(800),
-                2048,
+                HostConfig.DEFAULT_RETENTION_INTERVAL,
+                HostConfig.DEFAULT_COMPACTION_INTERVAL,
+                HostConfig.DEFAULT_COMPACTION_BUFFER_BYTES,
                 65_536,
                 9));
   }

@@ -1,13 +1,13 @@
 package io.flotilla.log.host;
 
 import io.flotilla.log.ClusterIdentity;
+import io.flotilla.log.DirectoryStatus;
 import io.flotilla.log.HostConfig;
 import io.flotilla.log.HostListener;
 import io.flotilla.log.Leadership;
 import io.flotilla.log.LogId;
 import io.flotilla.log.Member;
 import io.flotilla.log.ReplicatedLog;
-import io.flotilla.log.disk.Disk;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.List;
@@ -27,8 +27,8 @@ public interface LogHost extends AutoCloseable {
    *
    * @throws StartException if the directory or the port cannot be used
    */
-  static LogHost open(HostConfig config, Disk disk, HostListener listener) {
-    return RunningHost.open(config, disk, listener);
+  static LogHost open(HostConfig config, Platform platform, HostListener listener) {
+    return RunningHost.open(config, platform.disk(), listener);
   }
 
   Member self();
@@ -47,6 +47,9 @@ public interface LogHost extends AutoCloseable {
    *
    * <p>If the list names this node with another directory than {@link #self}, the replica replaces
    * one that was lost. It is refilled from the others, and until then has only a limited vote.
+   *
+   * <p>It fails with DIRECTORY_OFFLINE if the replica is, or may be, in a directory that has
+   * failed. A vital log is then created anew in another one, and refilled.
    */
   CompletableFuture<ReplicatedLog> create(LogId id, List<Member> members);
 
@@ -58,6 +61,9 @@ public interface LogHost extends AutoCloseable {
 
   /** The logs that have a replica on this node. */
   Set<LogId> logIds();
+
+  /** The data directories, in the order of the settings. It may wait for the disks. */
+  List<DirectoryStatus> directories();
 
   /** Who leads any log of the cluster. A leader that this node cannot reach counts as none. */
   Leadership leadership(LogId id);

@@ -1,6 +1,7 @@
 package io.flotilla.log.host;
 
 import io.flotilla.log.ClusterIdentity;
+import io.flotilla.log.DirectoryStatus;
 import io.flotilla.log.HostConfig;
 import io.flotilla.log.HostListener;
 import io.flotilla.log.Leadership;
@@ -120,7 +121,11 @@ final class RunningHost implements LogHost {
       throw e instanceof StartException clear
           ? clear
           : new StartException(
-              "The data directory " + config.directory() + " cannot be used: " + describe(e) + ".",
+              "The data directory "
+                  + config.directories().get(0)
+                  + " cannot be used: "
+                  + describe(e)
+                  + ".",
               e);
     }
   }
@@ -222,6 +227,11 @@ final class RunningHost implements LogHost {
   @Override
   public Set<LogId> logIds() {
     return replicas.ids();
+  }
+
+  @Override
+  public List<DirectoryStatus> directories() {
+    throw new UnsupportedOperationException();
   }
 
   @Override

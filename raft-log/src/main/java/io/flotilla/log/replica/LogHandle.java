@@ -4,6 +4,7 @@ import io.flotilla.log.AppendOptions;
 import io.flotilla.log.EpochEnd;
 import io.flotilla.log.LogException;
 import io.flotilla.log.LogId;
+import io.flotilla.log.LogPolicy;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.Slice;
 import io.flotilla.log.entry.BatchHeader;
@@ -13,6 +14,7 @@ import io.flotilla.log.segment.DamageException;
 import io.flotilla.log.store.StoredLog;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -91,6 +93,14 @@ final class LogHandle implements ReplicatedLog {
   }
 
   @Override
+  public void setPolicy(LogPolicy policy) {}
+
+  @Override
+  public CompletableFuture<Long> deleteBefore(long offset, Duration timeout) {
+    return CompletableFuture.failedFuture(Leading.notLeader());
+  }
+
+  @Override
   public long startOffset() {
     return log.segments().startOffset();
   }
@@ -122,7 +132,7 @@ final class LogHandle implements ReplicatedLog {
   }
 
   @Override
-  public CompletableFuture<Slice> readAtTimestamp(long timestampMillis) {
+  public CompletableFuture<Slice> readAtTimestamp(long timestampMillis, long fromOffset) {
     return read(
         () -> log.segments().reader().readAtTimestamp(Math.max(0, timestampMillis)),
         context.readers());

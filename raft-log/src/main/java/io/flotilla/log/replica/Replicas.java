@@ -59,7 +59,7 @@ public final class Replicas implements Session.Handler {
             readers,
             new Repairs(loop),
             listener);
-    this.groups = new RaftGroups(config.nodeId(), config.directory(), storage, loop);
+    this.groups = new RaftGroups(config.nodeId(), config.directories().get(0), storage, loop);
 
     this.calls = new Calls(config.nodeId(), loop, listener);
   }

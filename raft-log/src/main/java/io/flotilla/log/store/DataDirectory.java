@@ -39,7 +39,7 @@ public final class DataDirectory implements Closeable {
 
   /** Locks a directory, and checks that it is this node's or nobody's. */
   public static DataDirectory open(HostConfig config, Disk disk) throws IOException {
-    Path path = config.directory();
+    Path path = config.directories().get(0);
     disk.createDirectories(path);
     refuseForeignFiles(disk, path);
     DiskFile lock = disk.open(path.resolve("lock"));

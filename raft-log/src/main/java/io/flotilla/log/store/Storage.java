@@ -69,7 +69,7 @@ public final class Storage {
     this.logs = logs;
     this.journal = journal;
     this.checkpoints = checkpoints;
-    this.space = new DiskSpace(disk, config.directory(), config.reservedDiskBytes());
+    this.space = new DiskSpace(disk, config.directories().get(0), config.reservedDiskBytes());
     this.loop = loop;
     this.onFailure = onFailure;
   }
@@ -85,7 +85,7 @@ public final class Storage {
       Executor loop,
       Consumer<Throwable> onFailure)
       throws IOException {
-    Path root = config.directory();
+    Path root = config.directories().get(0);
     StoredLogs logs = new StoredLogs(config, disk, root.resolve("logs"));
     disk.createDirectories(logs.directory());
     Checkpoints checkpoints = new Checkpoints(disk, root);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.flotilla.log.HostConfig;
 import io.flotilla.log.LogId;
+import io.flotilla.log.LogPolicy;
 import io.flotilla.log.disk.Disk;
 import io.flotilla.log.journal.Change;
 import io.flotilla.log.journal.Health;
@@ -103,6 +104,6 @@ final class StoredLogs {
   }
 
   private SegmentLog newSegments(LogId id) {
-    return new SegmentLog(disk, directoryOf(id), config.segmentBytes());
+    return new SegmentLog(disk, directoryOf(id), LogPolicy.MAX_SEGMENT_BYTES);
   }
 }

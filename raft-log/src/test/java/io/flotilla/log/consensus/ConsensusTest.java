@@ -61,7 +61,8 @@ class ConsensusTest implements Consensus.Driver {
     }
     log = isNew ? storage.create(new LogId(1), members, false) : storage.logs().iterator().next();
     follower =
-        new RaftGroups(members.get(0), config.directory(), storage, loop::add).start(log, this);
+        new RaftGroups(members.get(0), config.directories().get(0), storage, loop::add)
+            .start(log, this);
   }
 
   @AfterEach

@@ -14,6 +14,7 @@ import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.Slice;
 import io.flotilla.log.disk.FaultyDisk;
 import io.flotilla.log.entry.TestBatches;
+import io.flotilla.log.entry.TestRecords;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -21,6 +22,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -46,6 +48,7 @@ final class Hosts implements AutoCloseable {
   static final LogId LOG = new LogId(1);
   static final Duration TIMEOUT = Duration.ofSeconds(20);
   static final Duration ELECTION_TIMEOUT = Duration.ofSeconds(1);
+  static final Duration CHECK_INTERVAL = Duration.ofMillis(50);
   static final AppendOptions ALL = new AppendOptions(Acks.ALL, 1, TIMEOUT);
   static final AppendOptions LEADER = new AppendOptions(Acks.LEADER, 1, TIMEOUT);
 
@@ -67,6 +70,7 @@ final class Hosts implements AutoCloseable {
   Duration scrubInterval = HostConfig.DEFAULT_SCRUB_INTERVAL;
   long reservedDiskBytes = 1 << 20;
   int segmentBytes = 256 << 10;
+  int compactionBufferBytes = 1 << 20;
   int journalFileBytes = 128 << 10;
 
   private final Path root;
@@ -123,14 +127,16 @@ final class Hosts implements AutoCloseable {
     founders.replaceAll((other, address) -> other < id ? link(id, other).address() : address);
     return new HostConfig(
         id,
-        directory(id),
+        List.of(directory(id)),
         addresses.get(id),
         founders,
         ELECTION_TIMEOUT,
         replicaLagTime,
         producerExpiry,
         scrubInterval,
-        segmentBytes,
+        CHECK_INTERVAL,
+        CHECK_INTERVAL,
+        compactionBufferBytes,
         journalFileBytes,
         reservedDiskBytes);
   }
@@ -139,7 +145,7 @@ final class Hosts implements AutoCloseable {
     LogHost host =
         LogHost.open(
             config(id),
-            disk(id),
+            new Platform(disk(id), InstantSource.system(), new TestRecords()),
             new HostListener() {
               @Override
               public void failed(Throwable cause) {

@@ -94,7 +94,7 @@ class FormationTest {
     Settings renamed =
         Settings.of(
             Map.of(
-                "log.dirs", first.hostConfig().directory().toString(),
+                "log.dirs", first.hostConfig().directories().get(0).toString(),
                 "journal.file.bytes", Integer.toString(first.hostConfig().journalFileBytes()),
                 "port", Integer.toString(port),
                 "advertised.listeners", "PLAINTEXT://localhost:" + port));

@@ -33,7 +33,7 @@ class SelfRepairTest {
   }
 
   private Path dataOf(int id) {
-    return cluster.settings(id).hostConfig().directory();
+    return cluster.settings(id).hostConfig().directories().get(0);
   }
 
   private void flipBit(int id, String file) throws IOException {

@@ -64,7 +64,7 @@ final class Outages {
   /** One node on an old copy of its directory would have forgotten its votes, and not know it. */
   private String restoreAdvice() {
     return host.founders().size() == 1
-        ? "restore " + host.directory() + " from a backup"
+        ? "restore " + host.directories().get(0) + " from a backup"
         : "restore every node, and not just this one, from one backup";
   }
 }

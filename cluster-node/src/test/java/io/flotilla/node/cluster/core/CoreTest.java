@@ -8,11 +8,13 @@ import io.flotilla.log.Leadership;
 import io.flotilla.log.LogId;
 import io.flotilla.log.disk.Disk;
 import io.flotilla.log.host.LogHost;
+import io.flotilla.log.host.Platform;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.metadata.MetadataImage;
 import io.flotilla.node.metadata.NewTopic;
 import io.flotilla.node.metadata.Topic;
 import io.flotilla.node.metadata.TopicSummary;
+import io.flotilla.node.partition.KafkaRecords;
 import io.flotilla.node.settings.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -43,7 +45,11 @@ class CoreTest {
     Settings settings =
         Settings.of(Map.of("log.dirs", directory.toString(), "journal.file.bytes", "1048576"));
     CompletableFuture<Core> started = new CompletableFuture<>();
-    host = LogHost.open(settings.hostConfig(), Disk.local(), listenerFor(started));
+    host =
+        LogHost.open(
+            settings.hostConfig(),
+            new Platform(Disk.local(), InstantSource.system(), new KafkaRecords()),
+            listenerFor(started));
     core = new Core(settings, meddling.around(host), InstantSource.system(), faults::add);
     cluster = core.cluster();
     started.complete(core);
