@@ -49,7 +49,7 @@ class LayeringTest {
         .whereLayer("launch")
         .mayOnlyAccessLayers("node", "settings")
         .whereLayer("node")
-        .mayOnlyAccessLayers("kafka", "core", "cluster", "settings")
+        .mayOnlyAccessLayers("kafka", "partition", "core", "cluster", "settings")
         .whereLayer("kafka")
         .mayOnlyAccessLayers("partition", "cluster", "metadata", "settings")
         .whereLayer("partition")

@@ -37,10 +37,8 @@ final class ForeignKeys {
               List.of("broker", "broker,controller", "controller,broker"),
               "every node serves clients"),
           new Demand("delete.topic.enable", List.of("true"), "a topic can always be deleted"),
-          new Demand("log.cleanup.policy", List.of("delete"), TopicSettings.NO_COMPACTION),
-          new Demand("compression.type", List.of("producer"), TopicSettings.NO_RECOMPRESSION),
-          new Demand(
-              "log.message.timestamp.type", List.of("CreateTime"), TopicSettings.NO_APPEND_TIME),
+          new Demand("log.cleaner.enable", List.of("true"), "compaction cannot be turned off"),
+          new Demand("cordoned.log.dirs", List.of(), "every directory takes new replicas"),
           new Demand(
               "unclean.leader.election.enable", List.of("false"), TopicSettings.NO_UNCLEAN_LEADER),
           new Demand("remote.log.storage.system.enable", List.of("false"), TopicSettings.NO_TIERS));
@@ -75,9 +73,11 @@ final class ForeignKeys {
   /** Ignoring {@code min.insync.replica=3} would quietly weaken what the operator asked for. */
   private static void refuseIfMistyped(String key) {
     Optional<String> meant =
-        key.equals(TopicSettings.MAX_MESSAGE_BYTES.name())
-            ? Optional.of(NodeSettings.MESSAGE_MAX_BYTES.name())
-            : Spelling.meant(key, OWN);
+        TopicDefaults.ALL.stream()
+            .filter(pair -> pair.own().name().equals(key))
+            .map(pair -> pair.nodeSettings().get(0).name())
+            .findFirst()
+            .or(() -> Spelling.meant(key, OWN));
     if (meant.isPresent()) {
       throw new SettingsException(
           "%s is not a node setting: did you mean %s?".formatted(Text.quote(key), meant.get()));

@@ -2,9 +2,11 @@ package io.flotilla.node.settings;
 
 import io.flotilla.node.settings.Setting.Kind;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * How the text of a setting becomes a value.
@@ -69,6 +71,29 @@ record Format<T>(
           require(text.equalsIgnoreCase(value));
           return value;
         });
+  }
+
+  /** One of some words, in any letter case. */
+  static Format<String> oneOf(String... words) {
+    UnaryOperator<String> spelling =
+        text ->
+            Stream.of(words)
+                .filter(text::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(IllegalArgumentException::new);
+    List<String> allButLast = List.of(words).subList(0, words.length - 1);
+    String accepts = String.join(", ", allButLast) + " or " + words[words.length - 1];
+    return new Format<>(Kind.STRING, accepts, spelling, spelling);
+  }
+
+  /** Takes one more value. */
+  Format<T> or(T extra) {
+    String written = String.valueOf(extra);
+    return new Format<>(
+        kind,
+        accepts + ", or " + written,
+        spelling,
+        text -> text.equals(written) ? extra : reader.apply(text));
   }
 
   <U> Format<U> map(Function<T, U> conversion) {

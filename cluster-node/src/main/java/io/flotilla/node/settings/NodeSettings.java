@@ -1,15 +1,13 @@
 package io.flotilla.node.settings;
 
 import io.flotilla.log.HostConfig;
-import io.flotilla.log.LogPolicy;
-import io.flotilla.log.ReplicatedLog;
 import io.flotilla.node.settings.Setting.Kind;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The settings of a node. A setting that Kafka has keeps Kafka's name. */
 public final class NodeSettings {
@@ -19,12 +17,13 @@ public final class NodeSettings {
   public static final Setting<Integer> NODE_ID =
       Setting.of("node.id", Format.integerFrom(0), 1, "This node's id, unique in its cluster.");
 
-  public static final Setting<Path> LOG_DIRS =
+  public static final Setting<List<Path>> LOG_DIRS =
       Setting.of(
           "log.dirs",
-          Format.of(Kind.STRING, "one directory, without quotes", NodeSettings::oneDirectory),
+          Directories.FORMAT,
           "flotilla-data",
-          "Where the node keeps its data. It is created if it is missing.");
+          "Where the node keeps its data: one directory for each disk. Each is created if it is"
+              + " missing.");
 
   public static final Setting<Optional<Map<Integer, Address>>> CLUSTER_PEERS =
       Setting.optional(
@@ -96,21 +95,6 @@ public final class NodeSettings {
           "3, or the number of nodes if that is less",
           "The replicas of a topic that is created without a replication factor.");
 
-  public static final Setting<Optional<Integer>> MIN_INSYNC_REPLICAS =
-      Setting.optional(
-          "min.insync.replicas",
-          Format.integerFrom(1),
-          "a majority of the topic's replicas",
-          "How many replicas must sync a batch before acks=all is answered. A majority always"
-              + " must.");
-
-  public static final Setting<Integer> MESSAGE_MAX_BYTES =
-      Setting.of(
-          "message.max.bytes",
-          Format.integer(0, ReplicatedLog.MAX_BATCH_BYTES),
-          1_048_588,
-          "The largest record batch that a topic takes, after compression.");
-
   public static final Setting<Duration> ELECTION_TIMEOUT =
       Setting.of(
           "election.timeout.ms",
@@ -140,12 +124,34 @@ public final class NodeSettings {
           HostConfig.DEFAULT_SCRUB_INTERVAL.toMillis(),
           "How often the node reads all its records, at up to 16 MiB/s, to find and repair damage.");
 
-  public static final Setting<Integer> LOG_SEGMENT_BYTES =
+  public static final Setting<Duration> LOG_RETENTION_CHECK_INTERVAL =
       Setting.of(
-          "log.segment.bytes",
-          Format.integer(1024, LogPolicy.MAX_SEGMENT_BYTES),
-          LogPolicy.MAX_SEGMENT_BYTES,
-          "The size past which a partition starts a new segment file.");
+          "log.retention.check.interval.ms",
+          Format.millis(1, CENTURY),
+          HostConfig.DEFAULT_RETENTION_INTERVAL.toMillis(),
+          "How often a leader looks for segments that have expired.");
+
+  public static final Setting<Duration> LOG_CLEANER_BACKOFF =
+      Setting.of(
+          "log.cleaner.backoff.ms",
+          Format.millis(0, CENTURY).map(pause -> pause.isZero() ? Duration.ofMillis(1) : pause),
+          HostConfig.DEFAULT_COMPACTION_INTERVAL.toMillis(),
+          "How often a leader looks whether a compaction is due.");
+
+  public static final Setting<Integer> LOG_CLEANER_BUFFER_BYTES =
+      Setting.of(
+          "log.cleaner.dedupe.buffer.size",
+          Format.integerFrom(HostConfig.MIN_COMPACTION_BUFFER_BYTES),
+          HostConfig.DEFAULT_COMPACTION_BUFFER_BYTES,
+          "The memory for the keys of one round of compaction. More keys take more rounds.");
+
+  public static final Setting<Long> METADATA_BYTES_BETWEEN_SNAPSHOTS =
+      Setting.of(
+          "metadata.log.max.record.bytes.between.snapshots",
+          Format.longFrom(1),
+          1 << 20,
+          "The log of the cluster's metadata starts anew from a snapshot once it has grown by this"
+              + " much, and by the size of a snapshot.");
 
   public static final Setting<Integer> JOURNAL_FILE_BYTES =
       Setting.of(
@@ -205,8 +211,8 @@ public final class NodeSettings {
           55 << 20,
           "The most record bytes in one fetch reply. A first batch that is larger is still sent.");
 
-  /** Every node setting, in the order of the reference page. */
-  public static final List<Setting<?>> ALL =
+  /** The settings of this class, in the order of the reference page. */
+  static final List<Setting<?>> GENERAL =
       List.of(
           NODE_ID,
           LOG_DIRS,
@@ -220,13 +226,14 @@ public final class NodeSettings {
           AUTO_CREATE_TOPICS_ENABLE,
           NUM_PARTITIONS,
           DEFAULT_REPLICATION_FACTOR,
-          MIN_INSYNC_REPLICAS,
-          MESSAGE_MAX_BYTES,
           ELECTION_TIMEOUT,
           REPLICA_LAG_TIME_MAX,
           PRODUCER_ID_EXPIRATION,
           LOG_SCRUB_INTERVAL,
-          LOG_SEGMENT_BYTES,
+          LOG_RETENTION_CHECK_INTERVAL,
+          LOG_CLEANER_BACKOFF,
+          LOG_CLEANER_BUFFER_BYTES,
+          METADATA_BYTES_BETWEEN_SNAPSHOTS,
           JOURNAL_FILE_BYTES,
           DISK_RESERVED_BYTES,
           NUM_NETWORK_THREADS,
@@ -236,27 +243,12 @@ public final class NodeSettings {
           CONNECTIONS_MAX_IDLE,
           FETCH_MAX_BYTES);
 
+  /** Every node setting. */
+  public static final List<Setting<?>> ALL =
+      Stream.of(GENERAL, TopicDefaults.NODE_SETTINGS).flatMap(List::stream).toList();
+
   /** Kafka's older names for the same settings. */
   static final Map<String, Setting<?>> ALIASES = Map.of("broker.id", NODE_ID, "log.dir", LOG_DIRS);
 
   private NodeSettings() {}
-
-  private static Path oneDirectory(String text) {
-    List<String> directories = Text.items(text);
-    if (directories.size() > 1) {
-      throw new SettingsException(
-          "log.dirs names %d directories, but a node has just one: keep one of them."
-              .formatted(directories.size()));
-    }
-    Format.require(directories.size() == 1 && !text.startsWith("\"") && !text.startsWith("'"));
-    try {
-      return Path.of(directories.get(0));
-    } catch (InvalidPathException e) {
-      throw new SettingsException(
-          "log.dirs is "
-              + Text.quote(text)
-              + ", which has a character that a path cannot have here: check that the locale is UTF-8.",
-          e);
-    }
-  }
 }

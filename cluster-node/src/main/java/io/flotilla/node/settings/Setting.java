@@ -79,6 +79,10 @@ public final class Setting<T> {
     return defaultInWords;
   }
 
+  Format<T> format() {
+    return format;
+  }
+
   String accepts() {
     return format.accepts();
   }

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,10 @@ public final class Settings {
     this.given = given;
     List<String> ignored = ForeignKeys.check(given);
     NodeSettings.ALL.forEach(setting -> values.put(setting, given.get(setting)));
+    TopicSettings.checkLags(
+        TopicDefaults.MIN_COMPACTION_LAG_MS.base(),
+        TopicDefaults.MAX_COMPACTION_LAG_MS.base(),
+        given.texts());
     listeners = Listeners.resolve(given, notices::add);
     hostConfig = hostConfig(given, listeners);
     if (!ignored.isEmpty()) {
@@ -94,12 +99,15 @@ public final class Settings {
 
   List<Synonym> synonyms(Setting<?> setting, @Nullable String defaultText) {
     List<Synonym> synonyms = new ArrayList<>();
-    given
-        .text(setting.name())
-        .map(text -> new Synonym(setting.name(), setting.canonical(text), Source.NODE))
-        .ifPresent(synonyms::add);
+    givenValue(setting).ifPresent(synonyms::add);
     synonyms.add(new Synonym(setting.name(), defaultText, Source.DEFAULT));
     return synonyms;
+  }
+
+  Optional<Synonym> givenValue(Setting<?> setting) {
+    return given
+        .text(setting.name())
+        .map(text -> new Synonym(setting.name(), setting.canonical(text), Source.NODE));
   }
 
   /** The default of a setting, including one that follows from the other settings. */
@@ -115,7 +123,7 @@ public final class Settings {
             listenerList(Listener::advertisedAddress),
             DEFAULT_REPLICATION_FACTOR,
             Integer.toString(replicas),
-            NodeSettings.MIN_INSYNC_REPLICAS,
+            TopicDefaults.MIN_INSYNC_REPLICAS.base(),
             Integer.toString(
                 TopicSettings.majorityOf(get(DEFAULT_REPLICATION_FACTOR).orElse(replicas))));
     return derived.containsKey(setting) ? derived.get(setting) : setting.defaultText();
@@ -147,16 +155,16 @@ public final class Settings {
     peers.forEach((id, address) -> founders.put(id, address.unresolved()));
     return new HostConfig(
         given.get(NODE_ID),
-        List.of(given.get(NodeSettings.LOG_DIRS).toAbsolutePath()),
+        given.get(NodeSettings.LOG_DIRS),
         bindAddress,
         founders,
         given.get(NodeSettings.ELECTION_TIMEOUT),
         given.get(NodeSettings.REPLICA_LAG_TIME_MAX),
         given.get(NodeSettings.PRODUCER_ID_EXPIRATION),
         given.get(NodeSettings.LOG_SCRUB_INTERVAL),
-        HostConfig.DEFAULT_RETENTION_INTERVAL,
-        HostConfig.DEFAULT_COMPACTION_INTERVAL,
-        HostConfig.DEFAULT_COMPACTION_BUFFER_BYTES,
+        given.get(NodeSettings.LOG_RETENTION_CHECK_INTERVAL),
+        given.get(NodeSettings.LOG_CLEANER_BACKOFF),
+        given.get(NodeSettings.LOG_CLEANER_BUFFER_BYTES),
         given.get(NodeSettings.JOURNAL_FILE_BYTES),
         given.get(NodeSettings.DISK_RESERVED_BYTES));
   }

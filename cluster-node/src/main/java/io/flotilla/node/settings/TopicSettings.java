@@ -2,7 +2,7 @@ package io.flotilla.node.settings;
 
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
-import io.flotilla.log.ReplicatedLog;
+import io.flotilla.log.LogPolicy;
 import io.flotilla.node.settings.Setting.Kind;
 import io.flotilla.node.settings.SettingValue.Source;
 import io.flotilla.node.settings.SettingValue.Synonym;
@@ -14,68 +14,46 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.kafka.common.compress.Compression;
+import org.apache.kafka.common.record.TimestampType;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The settings in effect for one topic on one node: the topic's own, then the node's, then the
- * defaults. Immutable, and cheap to read on every request.
+ * defaults. Immutable. What a write needs is worked out once, and is cheap to read.
  */
 public final class TopicSettings {
-  static final String NO_COMPACTION = "Flotilla does not compact";
-  static final String NO_RECOMPRESSION = "batches are stored as the producer sent them";
-  static final String NO_APPEND_TIME = "records keep the producer's timestamps";
   static final String NO_UNCLEAN_LEADER = "only a replica with every committed record can lead";
   static final String NO_TIERS = "Flotilla has no tiered storage";
 
-  private static final String NOT_DELETED = "No effect: records are never deleted.";
-  private static final String NOT_COMPACTED = "No effect: it applies to compacted topics.";
+  private static final String NOT_TIERED = "No effect: it applies to tiered storage.";
   private static final String NODE_LAYOUT = "No effect: the node lays out its files.";
   private static final String SYNC_BY_ACKS = "No effect: acks decides if a reply waits for a sync.";
 
-  public static final Setting<Optional<Integer>> MIN_INSYNC_REPLICAS =
-      Setting.optional(
-          "min.insync.replicas",
-          Format.integerFrom(1),
-          "the node's `min.insync.replicas`",
-          NodeSettings.MIN_INSYNC_REPLICAS.documentation());
-
-  public static final Setting<Optional<Integer>> MAX_MESSAGE_BYTES =
-      Setting.optional(
-          "max.message.bytes",
-          Format.integer(0, ReplicatedLog.MAX_BATCH_BYTES),
-          "the node's `message.max.bytes`",
-          NodeSettings.MESSAGE_MAX_BYTES.documentation());
-
-  /** The settings that change what a topic does. */
-  static final List<Setting<?>> EFFECTIVE = List.of(MIN_INSYNC_REPLICAS, MAX_MESSAGE_BYTES);
+  private static final List<Setting<?>> EFFECTIVE =
+      TopicDefaults.ALL.stream().<Setting<?>>map(Inherited::own).toList();
 
   /** Kafka's settings that are accepted only with the value that says what Flotilla does. */
   static final List<Setting<?>> FIXED =
       List.of(
-          fixed("cleanup.policy", Kind.LIST, "delete", NO_COMPACTION),
-          fixed("compression.type", Kind.STRING, "producer", NO_RECOMPRESSION),
-          fixed("message.timestamp.type", Kind.STRING, "CreateTime", NO_APPEND_TIME),
           fixed("unclean.leader.election.enable", Kind.BOOLEAN, "false", NO_UNCLEAN_LEADER),
           fixed("remote.storage.enable", Kind.BOOLEAN, "false", NO_TIERS));
 
   /** Kafka's settings that are stored and described, since no record is lost by ignoring them. */
   static final List<Setting<?>> STORED =
       List.of(
-          Setting.of("retention.ms", Format.longFrom(-1), -1, NOT_DELETED),
-          Setting.of("retention.bytes", Format.longFrom(-1), -1, NOT_DELETED),
-          stored("file.delete.delay.ms", Format.longFrom(0), NOT_DELETED),
-          stored("delete.retention.ms", Format.longFrom(0), NOT_COMPACTED),
-          stored("min.compaction.lag.ms", Format.longFrom(0), NOT_COMPACTED),
-          stored("max.compaction.lag.ms", Format.longFrom(1), NOT_COMPACTED),
-          stored("min.cleanable.dirty.ratio", Format.ratio(), NOT_COMPACTED),
-          stored("segment.bytes", Format.integerFrom(1 << 20), NODE_LAYOUT),
-          stored("segment.ms", Format.longFrom(1), NODE_LAYOUT),
+          stored(
+              "file.delete.delay.ms",
+              Format.longFrom(0),
+              "No effect: a file stays until its last reader is done."),
           stored("segment.jitter.ms", Format.longFrom(0), NODE_LAYOUT),
           stored("segment.index.bytes", Format.integerFrom(4), NODE_LAYOUT),
           stored("index.interval.bytes", Format.integerFrom(0), NODE_LAYOUT),
           stored("preallocate", Format.trueOrFalse(), NODE_LAYOUT),
           stored("flush.messages", Format.longFrom(1), SYNC_BY_ACKS),
-          stored("flush.ms", Format.longFrom(0), SYNC_BY_ACKS));
+          stored("flush.ms", Format.longFrom(0), SYNC_BY_ACKS),
+          stored("local.retention.ms", Format.longFrom(-2), NOT_TIERED),
+          stored("local.retention.bytes", Format.longFrom(-2), NOT_TIERED));
 
   /** Every key that a topic accepts. */
   public static final List<Setting<?>> ALL =
@@ -89,20 +67,23 @@ public final class TopicSettings {
   private final int replicas;
   private final int minInsyncReplicas;
   private final int maxMessageBytes;
+  private final Cleanup cleanup;
+  private final boolean stampsAppendTime;
+  private final long timestampBeforeMaxMillis;
+  private final long timestampAfterMaxMillis;
+  private final @Nullable Compression compression;
 
   private TopicSettings(Settings node, Map<String, String> overrides, int replicas) {
     this.node = node;
     this.overrides = Map.copyOf(overrides);
     this.replicas = replicas;
-    minInsyncReplicas =
-        MIN_INSYNC_REPLICAS
-            .read(overrides.get(MIN_INSYNC_REPLICAS.name()))
-            .or(() -> node.get(NodeSettings.MIN_INSYNC_REPLICAS))
-            .orElse(majorityOf(replicas));
-    maxMessageBytes =
-        MAX_MESSAGE_BYTES
-            .read(overrides.get(MAX_MESSAGE_BYTES.name()))
-            .orElse(node.get(NodeSettings.MESSAGE_MAX_BYTES));
+    minInsyncReplicas = get(TopicDefaults.MIN_INSYNC_REPLICAS).orElse(majorityOf(replicas));
+    maxMessageBytes = get(TopicDefaults.MAX_MESSAGE_BYTES);
+    cleanup = get(TopicDefaults.CLEANUP_POLICY);
+    stampsAppendTime = get(TopicDefaults.TIMESTAMP_TYPE) == TimestampType.LOG_APPEND_TIME;
+    timestampBeforeMaxMillis = get(TopicDefaults.TIMESTAMP_BEFORE_MAX_MS);
+    timestampAfterMaxMillis = get(TopicDefaults.TIMESTAMP_AFTER_MAX_MS);
+    compression = compressionNamed(get(TopicDefaults.COMPRESSION_TYPE));
   }
 
   /**
@@ -123,7 +104,18 @@ public final class TopicSettings {
   public static SortedMap<String, String> validate(Map<String, ? extends @Nullable String> wanted) {
     SortedMap<String, String> checked = new TreeMap<>();
     wanted.forEach((key, text) -> checked.put(key, named(key).canonical(text == null ? "" : text)));
+    checkTogether(checked);
     return Collections.unmodifiableSortedMap(checked);
+  }
+
+  /**
+   * Checks a topic's own settings, which are each valid, against each other.
+   *
+   * @throws SettingsException if two of them clash
+   */
+  public static void checkTogether(Map<String, String> own) {
+    checkLags(
+        TopicDefaults.MIN_COMPACTION_LAG_MS.own(), TopicDefaults.MAX_COMPACTION_LAG_MS.own(), own);
   }
 
   /**
@@ -137,7 +129,11 @@ public final class TopicSettings {
       throw new SettingsException(
           Text.quote(key)
               + " is not a topic setting that Flotilla has"
-              + Spelling.meant(key, BY_NAME.keySet())
+              + TopicDefaults.ALL.stream()
+                  .filter(pair -> pair.nodeSettings().get(0).name().equals(key))
+                  .map(pair -> pair.own().name())
+                  .findFirst()
+                  .or(() -> Spelling.meant(key, BY_NAME.keySet()))
                   .map(meant -> ": did you mean " + meant + "?")
                   .orElse("."));
     }
@@ -152,15 +148,68 @@ public final class TopicSettings {
     return maxMessageBytes;
   }
 
+  /** Whether {@code cleanup.policy} includes delete. */
+  public boolean deletes() {
+    return cleanup.deletes();
+  }
+
+  /** Whether {@code cleanup.policy} includes compact. */
+  public boolean compacts() {
+    return cleanup.compacts();
+  }
+
+  /** Whether records get the leader's time in place of their producer's. */
+  public boolean stampsAppendTime() {
+    return stampsAppendTime;
+  }
+
+  public long timestampBeforeMaxMillis() {
+    return timestampBeforeMaxMillis;
+  }
+
+  public long timestampAfterMaxMillis() {
+    return timestampAfterMaxMillis;
+  }
+
+  /** The codec of stored batches, or null if each keeps its producer's. */
+  public @Nullable Compression compression() {
+    return compression;
+  }
+
+  /** What each of the topic's logs keeps. */
+  public LogPolicy logPolicy() {
+    LogPolicy.Compaction compaction =
+        new LogPolicy.Compaction(
+            get(TopicDefaults.MIN_DIRTY_RATIO),
+            get(TopicDefaults.MIN_COMPACTION_LAG_MS),
+            get(TopicDefaults.MAX_COMPACTION_LAG_MS),
+            get(TopicDefaults.DELETE_RETENTION_MS));
+    return new LogPolicy(
+        get(TopicDefaults.SEGMENT_BYTES),
+        get(TopicDefaults.SEGMENT_MS),
+        deletes() ? get(TopicDefaults.RETENTION_MS) : LogPolicy.UNLIMITED,
+        deletes() ? get(TopicDefaults.RETENTION_BYTES) : LogPolicy.UNLIMITED,
+        compacts() ? compaction : null);
+  }
+
   /** Every topic setting that has a value. */
   public List<SettingValue> describe() {
     List<SettingValue> values = new ArrayList<>();
-    for (Setting<?> setting : ALL) {
+    for (Inherited<?> pair : TopicDefaults.ALL) {
+      String defaultText =
+          pair.equals(TopicDefaults.MIN_INSYNC_REPLICAS)
+              ? Integer.toString(majorityOf(replicas))
+              : pair.base().defaultText();
+      values.add(pair.describe(node, overrides, defaultText));
+    }
+    for (Setting<?> setting : ALL.subList(EFFECTIVE.size(), ALL.size())) {
       List<Synonym> synonyms = new ArrayList<>();
       if (overrides.containsKey(setting.name())) {
         synonyms.add(new Synonym(setting.name(), overrides.get(setting.name()), Source.TOPIC));
       }
-      synonyms.addAll(fallbacks(setting));
+      if (setting.defaultText() != null) {
+        synonyms.add(new Synonym(setting.name(), setting.defaultText(), Source.DEFAULT));
+      }
       if (!synonyms.isEmpty()) {
         values.add(SettingValue.strongestOf(setting, synonyms));
       }
@@ -172,18 +221,29 @@ public final class TopicSettings {
     return replicas / 2 + 1;
   }
 
-  private List<Synonym> fallbacks(Setting<?> setting) {
-    if (setting.equals(MIN_INSYNC_REPLICAS)) {
-      return node.synonyms(
-          NodeSettings.MIN_INSYNC_REPLICAS, Integer.toString(majorityOf(replicas)));
+  /** Checks the two compaction lags against each other, given texts that are each valid. */
+  static void checkLags(Setting<?> min, Setting<?> max, Map<String, String> texts) {
+    String least = texts.get(min.name());
+    String most = texts.get(max.name());
+    if (least != null && most != null && Long.parseLong(least) > Long.parseLong(most)) {
+      throw new SettingsException(
+          "%s is %s, but it cannot exceed %s, which is %s.".formatted(min, least, max, most));
     }
-    if (setting.equals(MAX_MESSAGE_BYTES)) {
-      return node.synonyms(
-          NodeSettings.MESSAGE_MAX_BYTES, NodeSettings.MESSAGE_MAX_BYTES.defaultText());
-    }
-    return setting.defaultText() == null
-        ? List.of()
-        : List.of(new Synonym(setting.name(), setting.defaultText(), Source.DEFAULT));
+  }
+
+  private <T> T get(Inherited<T> setting) {
+    return setting.valueFor(node, overrides);
+  }
+
+  private @Nullable Compression compressionNamed(String name) {
+    return switch (name) {
+      case TopicDefaults.AS_PRODUCED -> null;
+      case TopicDefaults.UNCOMPRESSED -> Compression.NONE;
+      case "gzip" -> Compression.gzip().level(get(TopicDefaults.GZIP_LEVEL)).build();
+      case "lz4" -> Compression.lz4().level(get(TopicDefaults.LZ4_LEVEL)).build();
+      case "zstd" -> Compression.zstd().level(get(TopicDefaults.ZSTD_LEVEL)).build();
+      default -> Compression.of(name).build();
+    };
   }
 
   private static Setting<String> fixed(String name, Kind kind, String value, String reason) {

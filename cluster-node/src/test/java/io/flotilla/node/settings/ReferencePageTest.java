@@ -19,9 +19,9 @@ class ReferencePageTest {
   @Test
   void thePageSaysWhatTheCodeDefines() throws IOException {
     String page = Files.readString(PAGE);
-    String expected = replaceTable(page, "node", settings(NodeSettings.ALL));
+    String expected = replaceTable(page, "node", settings(NodeSettings.GENERAL));
     expected = replaceTable(expected, "refused", demands());
-    expected = replaceTable(expected, "topic", settings(TopicSettings.EFFECTIVE));
+    expected = replaceTable(expected, "topic", inherited());
     expected = replaceTable(expected, "stored", settings(TopicSettings.STORED));
     expected = replaceTable(expected, "fixed", fixed());
     if (Boolean.getBoolean("updateDocs")) {
@@ -42,7 +42,7 @@ class ReferencePageTest {
       }
     }
 
-    assertThat(constants).containsExactlyInAnyOrderElementsOf(NodeSettings.ALL);
+    assertThat(constants).containsExactlyInAnyOrderElementsOf(NodeSettings.GENERAL);
   }
 
   private static String settings(List<Setting<?>> settings) {
@@ -53,6 +53,22 @@ class ReferencePageTest {
                 it ->
                     List.of(
                         code(it.name()), it.defaultInWords(), it.accepts(), it.documentation())));
+  }
+
+  private static String inherited() {
+    return table(
+        List.of("On a topic", "On a node", "Default", "Accepts", "Meaning"),
+        TopicDefaults.ALL.stream()
+            .map(
+                it ->
+                    List.of(
+                        code(it.own().name()),
+                        it.nodeSettings().stream()
+                            .map(setting -> code(setting.name()))
+                            .collect(joining(", else ")),
+                        it.own().defaultInWords(),
+                        it.own().accepts(),
+                        it.own().documentation())));
   }
 
   private static String fixed() {

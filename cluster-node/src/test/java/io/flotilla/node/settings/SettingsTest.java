@@ -43,15 +43,16 @@ class SettingsTest {
     HostConfig host =
         of("broker.id=0 cluster.peers=0@localhost:7000,1@[::1] election.timeout.ms=500"
                 + " replica.lag.time.max.ms=600 producer.id.expiration.ms=700 log.scrub.interval.ms=800"
-                + " log.segment.bytes=2048 journal.file.bytes=65536 disk.reserved.bytes=9"
-                + " log.dir=data")
+                + " log.retention.check.interval.ms=900 log.cleaner.backoff.ms=1000"
+                + " log.cleaner.dedupe.buffer.size=2048 journal.file.bytes=65536"
+                + " disk.reserved.bytes=9 log.dir=data,/disk2/data,")
             .hostConfig();
 
     assertThat(host)
         .isEqualTo(
             new HostConfig(
                 0,
-                List.of(Path.of("data").toAbsolutePath()),
+                List.of(Path.of("data").toAbsolutePath(), Path.of("/disk2/data")),
                 new InetSocketAddress("localhost", 7000),
                 Map.of(
                     0, InetSocketAddress.createUnresolved("localhost", 7000),
@@ -60,9 +61,9 @@ class SettingsTest {
                 Duration.ofMillis(600),
                 Duration.ofMillis(700),
                 Duration.ofMillis(800),
-                HostConfig.DEFAULT_RETENTION_INTERVAL,
-                HostConfig.DEFAULT_COMPACTION_INTERVAL,
-                HostConfig.DEFAULT_COMPACTION_BUFFER_BYTES,
+                Duration.ofMillis(900),
+                Duration.ofMillis(1000),
+                2048,
                 65_536,
                 9));
   }
@@ -135,12 +136,12 @@ class SettingsTest {
 
   @Test
   void keysThatMeanNothingAreListedOnceWithoutTheirValues() {
-    Settings settings = of("ssl.key.password=hunter2 num.io.threads=8 compression.type=producer");
+    Settings settings = of("ssl.key.password=hunter2 num.io.threads=8 log.cleaner.enable=true");
 
     assertThat(settings.notices())
         .singleElement()
         .asString()
-        .endsWith(": compression.type, num.io.threads, ssl.key.password.")
+        .endsWith(": log.cleaner.enable, num.io.threads, ssl.key.password.")
         .doesNotContain("hunter2");
     assertThat(settings.describe()).noneMatch(value -> value.name().startsWith("ssl"));
   }
@@ -191,7 +192,7 @@ class SettingsTest {
         .withMessageNotContaining("\n");
   }
 
-  private static Settings of(String keys) {
+  static Settings of(String keys) {
     Map<String, String> map = new HashMap<>();
     for (String pair : keys.split(" ")) {
       map.put(pair.substring(0, pair.indexOf('=')), pair.substring(pair.indexOf('=') + 1));

@@ -81,10 +81,11 @@ class StockToolsTest {
   @Test
   void topicsShowsWhyATopicIsRefused() throws Exception {
     Tool.Result refused =
-        kafka("TopicCommand").attempt("", "--create --topic table --config cleanup.policy=compact");
+        kafka("TopicCommand")
+            .attempt("", "--create --topic table --config remote.storage.enable=true");
 
     assertThat(refused.status()).isEqualTo(1);
-    assertThat(refused.out()).contains("cleanup.policy", "does not compact");
+    assertThat(refused.out()).contains("remote.storage.enable", "no tiered storage");
   }
 
   @Test

@@ -186,7 +186,7 @@ class AdminTest {
     alter(topic, AlterConfigOp.OpType.SUBTRACT, "cleanup.policy", "compact").get();
 
     assertFails(
-        alter(topic, AlterConfigOp.OpType.APPEND, "cleanup.policy", "compact"),
+        alter(topic, AlterConfigOp.OpType.APPEND, "cleanup.policy", "purge"),
         InvalidConfigurationException.class);
     assertFails(
         alter(topic, AlterConfigOp.OpType.APPEND, LIMIT, "1"), InvalidConfigurationException.class);

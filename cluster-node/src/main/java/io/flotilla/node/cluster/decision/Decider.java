@@ -1,5 +1,7 @@
 package io.flotilla.node.cluster.decision;
 
+import static java.util.Objects.requireNonNull;
+
 import io.flotilla.log.Member;
 import io.flotilla.node.cluster.ClusterException;
 import io.flotilla.node.cluster.ClusterException.Reason;
@@ -12,6 +14,8 @@ import io.flotilla.node.metadata.Registration;
 import io.flotilla.node.metadata.Topic;
 import io.flotilla.node.metadata.TopicNames;
 import io.flotilla.node.metadata.TopicSummary;
+import io.flotilla.node.settings.SettingsException;
+import io.flotilla.node.settings.TopicSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,7 +63,7 @@ public final class Decider {
       return addPartitions(image, id, add, live);
     } else if (command instanceof Command.AlterSettings alter) {
       Topic topic = existing(image, alter.name());
-      Map<String, String> settings = alter.change().applyTo(topic.settings());
+      Map<String, String> settings = validTogether(alter.change().applyTo(topic.settings()));
       return changed(id, new Event.SettingsReplaced(topic.id(), settings), topic.summary());
     }
     // A repeated reservation takes another block, which wastes ids and harms nothing.
@@ -67,6 +71,16 @@ public final class Decider {
     return new Decision(
         List.of(new Event.ProducerIdsReserved(first + PRODUCER_ID_BLOCK)),
         new Answer.ProducerIds(first, PRODUCER_ID_BLOCK));
+  }
+
+  /** A change that is valid by itself may clash with a setting that the topic has. */
+  private static Map<String, String> validTogether(Map<String, String> settings) {
+    try {
+      TopicSettings.checkTogether(settings);
+      return settings;
+    } catch (SettingsException e) {
+      throw new ClusterException(Reason.INVALID_SETTING, requireNonNull(e.getMessage()));
+    }
   }
 
   private static Decision register(MetadataImage image, Registration registration) {

@@ -5,12 +5,14 @@ import io.flotilla.node.kafka.wire.Request;
 import io.flotilla.node.metadata.SettingsChange;
 import io.flotilla.node.metadata.Topic;
 import io.flotilla.node.settings.Setting;
+import io.flotilla.node.settings.SettingValue;
 import io.flotilla.node.settings.TopicSettings;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -85,14 +87,18 @@ final class IncrementalAlterConfigsHandler extends Handler<IncrementalAlterConfi
     if (topic == null) {
       throw Configs.missingTopic(topicName);
     }
-    String current = topic.settings().get(key);
-    return itemsOf(current == null ? TopicSettings.named(key).defaultText() : current);
+    return itemsOf(
+        cluster.settings(topic).describe().stream()
+            .filter(value -> value.name().equals(key))
+            .findFirst()
+            .map(SettingValue::value)
+            .orElse(null));
   }
 
   private static Set<String> itemsOf(@Nullable String list) {
     return Stream.ofNullable(list)
         .flatMap(text -> Arrays.stream(text.split(",")))
-        .map(String::strip)
+        .map(item -> item.strip().toLowerCase(Locale.ROOT))
         .filter(item -> !item.isEmpty())
         .collect(Collectors.toCollection(LinkedHashSet::new));
   }
