@@ -4,6 +4,8 @@ import io.flotilla.log.HostListener;
 import io.flotilla.log.Leadership;
 import io.flotilla.log.LogId;
 import io.flotilla.node.cluster.core.Core;
+import java.nio.file.Path;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -36,6 +38,11 @@ final class HostEvents implements HostListener {
   @Override
   public void beyondRepair(LogId id, String reason) {
     core.thenAccept(it -> it.beyondRepair(id, reason));
+  }
+
+  @Override
+  public void directoryFailed(Path directory, Set<LogId> replicas) {
+    core.thenAccept(it -> it.directoryFailed(directory, replicas));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.flotilla.node.cluster;
 
+import io.flotilla.log.DirectoryStatus;
 import io.flotilla.log.Leadership;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.node.metadata.MetadataImage;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +55,9 @@ public interface Cluster {
 
   /** A topic's own settings over this node's defaults. Cheap enough to call for every request. */
   TopicSettings settings(Topic topic);
+
+  /** This node's data directories. The disks are asked on the executor, which may have to wait. */
+  CompletableFuture<List<DirectoryStatus>> directories(Executor waiter);
 
   /** Creates a topic, and waits within the timeout for its partitions to have leaders. */
   CompletableFuture<TopicSummary> createTopic(

@@ -30,6 +30,15 @@ record Catalog(
           Load.NONE,
           MetadataImage.LOG_ID.value() + 1);
 
+  /** The log ids of different topics may interleave, and those of deleted ones stay used. */
+  static Catalog of(List<Topic> topics, long nextLogId) {
+    Catalog catalog = EMPTY;
+    for (Topic topic : topics) {
+      catalog = catalog.withNextLogId(EMPTY.nextLogId).withTopic(topic);
+    }
+    return catalog.withNextLogId(nextLogId);
+  }
+
   Catalog withTopic(Topic topic) {
     return put(topic, topic.partitions());
   }
@@ -54,6 +63,10 @@ record Catalog(
         byLog.minusAll(topic.partitions().stream().map(Partition::logId).toList()),
         load.minus(nodesOf(topic.partitions())),
         nextLogId);
+  }
+
+  private Catalog withNextLogId(long id) {
+    return new Catalog(byName, byId, namesByCollisionKey, byLog, load, id);
   }
 
   private static List<List<Integer>> nodesOf(List<Partition> partitions) {

@@ -1,8 +1,11 @@
 package io.flotilla.node.metadata;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.flotilla.log.LogId;
 import io.flotilla.node.placement.Load;
 import java.util.Collection;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.PSortedMap;
@@ -16,8 +19,7 @@ public final class MetadataImage {
   /** The log that holds the metadata. Partitions take the ids after it. */
   public static final LogId LOG_ID = new LogId(0);
 
-  public static final MetadataImage EMPTY =
-      new MetadataImage(0, TreePMap.empty(), Catalog.EMPTY, 0, RecentCommands.NONE);
+  public static final MetadataImage EMPTY = emptyAt(0);
 
   private final long endOffset;
   private final PSortedMap<Integer, Registration> nodes;
@@ -36,6 +38,11 @@ public final class MetadataImage {
     this.catalog = catalog;
     this.nextProducerId = nextProducerId;
     this.recentCommands = recentCommands;
+  }
+
+  /** What to apply a snapshot to, for a reader that lacks the entries before this offset. */
+  public static MetadataImage emptyAt(long endOffset) {
+    return new MetadataImage(endOffset, TreePMap.empty(), Catalog.EMPTY, 0, RecentCommands.NONE);
   }
 
   /** The image after the entry at {@link #endOffset}. Nothing else changes the metadata. */
@@ -58,12 +65,31 @@ public final class MetadataImage {
           newCatalog = newCatalog.without(deleted.topicId());
         } else if (event instanceof Event.ProducerIdsReserved reserved) {
           newProducerId = reserved.nextProducerId();
+        } else if (event instanceof Event.Snapshot snapshot) {
+          newNodes =
+              TreePMap.from(
+                  snapshot.nodes().stream().collect(toMap(Registration::nodeId, node -> node)));
+          newCatalog = Catalog.of(snapshot.topics(), snapshot.nextLogId());
+          newProducerId = snapshot.nextProducerId();
+          newCommands = RecentCommands.of(snapshot.recentCommands());
         } else {
           newCommands = newCommands.plus((Event.CommandCompleted) event);
         }
       }
     }
     return new MetadataImage(endOffset + 1, newNodes, newCatalog, newProducerId, newCommands);
+  }
+
+  /** The entry that follows this image, changes nothing, and makes all earlier ones needless. */
+  public Entry snapshot() {
+    Event all =
+        new Event.Snapshot(
+            List.copyOf(nodes()),
+            List.copyOf(topics()),
+            nextLogId(),
+            nextProducerId,
+            recentCommands.toList());
+    return new Entry(endOffset, List.of(all));
   }
 
   /** The offset of the first entry that this image lacks. */

@@ -1,5 +1,8 @@
 package io.flotilla.node.metadata;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
 import java.util.UUID;
 import org.pcollections.Empty;
 import org.pcollections.PMap;
@@ -14,6 +17,20 @@ record RecentCommands(PMap<UUID, TopicSummary> outcomes, PQueue<UUID> oldestFirs
   static final int CAPACITY = 20_000;
 
   static final RecentCommands NONE = new RecentCommands(Empty.map(), Empty.queue());
+
+  static RecentCommands of(List<Event.CommandCompleted> oldestFirst) {
+    RecentCommands recent = NONE;
+    for (Event.CommandCompleted completed : oldestFirst) {
+      recent = recent.plus(completed);
+    }
+    return recent;
+  }
+
+  List<Event.CommandCompleted> toList() {
+    return oldestFirst.stream()
+        .map(id -> new Event.CommandCompleted(id, requireNonNull(outcomes.get(id))))
+        .toList();
+  }
 
   RecentCommands plus(Event.CommandCompleted completed) {
     PMap<UUID, TopicSummary> more = outcomes.plus(completed.commandId(), completed.outcome());

@@ -26,6 +26,16 @@ public final class EntryCodec {
   private static final int TOPIC_DELETED = 5;
   private static final int PRODUCER_IDS_RESERVED = 6;
   private static final int COMMAND_COMPLETED = 7;
+  private static final int SNAPSHOT = 8;
+
+  /** An entry as it lies in the log. */
+  public record Stored(long offset, int bytes, Entry entry) {
+    /** Whether it is a snapshot, and not void. */
+    public boolean isSnapshot() {
+      return entry.intendedOffset() == offset
+          && entry.events().stream().anyMatch(Event.Snapshot.class::isInstance);
+    }
+  }
 
   private EntryCodec() {}
 
@@ -50,14 +60,15 @@ public final class EntryCodec {
    *
    * @throws IllegalArgumentException if one has a format that this version does not know
    */
-  public static List<Entry> entriesOf(ByteBuffer batches) {
-    List<Entry> entries = new ArrayList<>();
+  public static List<Stored> entriesOf(ByteBuffer batches) {
+    List<Stored> entries = new ArrayList<>();
     for (Record record : MemoryRecords.readableRecords(batches).records()) {
-      entries.add(
+      Entry entry =
           Decoder.read(
               record.value(),
               FORMAT_VERSION,
-              in -> new Entry(in.int64(), in.list(() -> readEvent(in)))));
+              in -> new Entry(in.int64(), in.list(() -> readEvent(in))));
+      entries.add(new Stored(record.offset(), record.sizeInBytes(), entry));
     }
     return entries;
   }
@@ -66,9 +77,7 @@ public final class EntryCodec {
     if (event instanceof Event.NodeRegistered registered) {
       out.tag(NODE_REGISTERED).registration(registered.registration());
     } else if (event instanceof Event.TopicCreated created) {
-      Topic topic = created.topic();
-      out.tag(TOPIC_CREATED).uuid(topic.id()).string(topic.name());
-      out.each(topic.partitions(), partition -> write(out, partition)).settings(topic.settings());
+      write(out.tag(TOPIC_CREATED), created.topic());
     } else if (event instanceof Event.PartitionsAdded added) {
       out.tag(PARTITIONS_ADDED).uuid(added.topicId());
       out.each(added.partitions(), partition -> write(out, partition));
@@ -78,10 +87,23 @@ public final class EntryCodec {
       out.tag(TOPIC_DELETED).uuid(deleted.topicId());
     } else if (event instanceof Event.ProducerIdsReserved reserved) {
       out.tag(PRODUCER_IDS_RESERVED).int64(reserved.nextProducerId());
+    } else if (event instanceof Event.Snapshot snapshot) {
+      out.tag(SNAPSHOT).each(snapshot.nodes(), out::registration);
+      out.each(snapshot.topics(), topic -> write(out, topic));
+      out.int64(snapshot.nextLogId()).int64(snapshot.nextProducerId());
+      out.each(snapshot.recentCommands(), completed -> writeCompleted(out, completed));
     } else {
-      Event.CommandCompleted completed = (Event.CommandCompleted) event;
-      out.tag(COMMAND_COMPLETED).uuid(completed.commandId()).summary(completed.outcome());
+      writeCompleted(out.tag(COMMAND_COMPLETED), (Event.CommandCompleted) event);
     }
+  }
+
+  private static void writeCompleted(Encoder out, Event.CommandCompleted completed) {
+    out.uuid(completed.commandId()).summary(completed.outcome());
+  }
+
+  private static void write(Encoder out, Topic topic) {
+    out.uuid(topic.id()).string(topic.name());
+    out.each(topic.partitions(), partition -> write(out, partition)).settings(topic.settings());
   }
 
   private static void write(Encoder out, Partition partition) {
@@ -93,16 +115,29 @@ public final class EntryCodec {
     int tag = in.tag();
     return switch (tag) {
       case NODE_REGISTERED -> new Event.NodeRegistered(in.registration());
-      case TOPIC_CREATED ->
-          new Event.TopicCreated(
-              new Topic(in.uuid(), in.string(), readPartitions(in), in.settings()));
+      case TOPIC_CREATED -> new Event.TopicCreated(readTopic(in));
       case PARTITIONS_ADDED -> new Event.PartitionsAdded(in.uuid(), readPartitions(in));
       case SETTINGS_REPLACED -> new Event.SettingsReplaced(in.uuid(), in.settings());
       case TOPIC_DELETED -> new Event.TopicDeleted(in.uuid());
       case PRODUCER_IDS_RESERVED -> new Event.ProducerIdsReserved(in.int64());
-      case COMMAND_COMPLETED -> new Event.CommandCompleted(in.uuid(), in.summary());
+      case COMMAND_COMPLETED -> readCompleted(in);
+      case SNAPSHOT ->
+          new Event.Snapshot(
+              in.list(in::registration),
+              in.list(() -> readTopic(in)),
+              in.int64(),
+              in.int64(),
+              in.list(() -> readCompleted(in)));
       default -> throw Decoder.unknown("event", tag);
     };
+  }
+
+  private static Event.CommandCompleted readCompleted(Decoder in) {
+    return new Event.CommandCompleted(in.uuid(), in.summary());
+  }
+
+  private static Topic readTopic(Decoder in) {
+    return new Topic(in.uuid(), in.string(), readPartitions(in), in.settings());
   }
 
   private static List<Partition> readPartitions(Decoder in) {

@@ -22,6 +22,8 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Decides proposals while this node leads the metadata. Owned by the core thread.
@@ -32,8 +34,11 @@ import java.util.function.Supplier;
  *
  * <p>An append of unknown fate may land ahead of the next batch. That batch then misses its {@link
  * Entry#intendedOffset}, so it is void, and its proposals are decided again on the fuller image.
+ *
+ * <p>When a snapshot is due, a round first appends it, and has the log before it deleted.
  */
 final class Controller {
+  private static final Logger LOG = LoggerFactory.getLogger(Controller.class);
   private static final int MAX_WAITING = 20_000;
   private static final int MAX_ROUND_BYTES = 1 << 20;
   private static final Duration STEP_TIMEOUT = Duration.ofSeconds(5);
@@ -47,28 +52,36 @@ final class Controller {
   private record Decided(CompletableFuture<Reply> reply, Reply ifCommitted) {}
 
   private final CoreThread thread;
-  private final ReplicatedLog log;
+  private final Snapshots snapshots;
   private final LocalImage image;
   private final Decider decider;
   private final Supplier<Set<Integer>> liveNodes;
   private final InstantSource clock;
   private final Queue<Waiting> waiting = new ArrayDeque<>();
+  private ReplicatedLog log;
   private boolean inRound;
   private boolean lastAppendInDoubt;
 
   Controller(
       CoreThread thread,
       ReplicatedLog log,
+      Snapshots snapshots,
       LocalImage image,
       Decider decider,
       Supplier<Set<Integer>> liveNodes,
       InstantSource clock) {
     this.thread = thread;
     this.log = log;
+    this.snapshots = snapshots;
     this.image = image;
     this.decider = decider;
     this.liveNodes = liveNodes;
     this.clock = clock;
+  }
+
+  /** Goes on with the replica that has replaced one in a failed directory. */
+  void use(ReplicatedLog replica) {
+    log = replica;
   }
 
   CompletableFuture<Reply> decide(Proposal proposal) {
@@ -96,12 +109,37 @@ final class Controller {
     thread.after(
         image.reaches(endOffset, STEP_TIMEOUT),
         reached -> {
-          if (reached) {
-            decideRound(count);
-          } else {
+          if (!reached) {
             abandon();
+          } else if (snapshots.claim()) {
+            appendSnapshot(count);
+          } else {
+            decideRound(count);
           }
         });
+  }
+
+  private void appendSnapshot(int count) {
+    Entry snapshot = image.get().snapshot();
+    List<byte[]> encoded = List.of(EntryCodec.encode(snapshot));
+    thread.after(
+        log.append(EntryCodec.batchOf(encoded, clock.millis()), ON_A_MAJORITY),
+        offset -> {
+          lastAppendInDoubt = false;
+          if (offset == snapshot.intendedOffset()) {
+            thread.after(log.deleteBefore(offset, STEP_TIMEOUT), start -> {}, Controller::keepLog);
+          }
+          catchUp(offset + 1, count);
+        },
+        refusal -> {
+          keepLog(refusal);
+          lastAppendInDoubt = true;
+          abandon();
+        });
+  }
+
+  private static void keepLog(LogException refusal) {
+    LOG.info("The metadata log is kept until the next snapshot: {}", refusal.getMessage());
   }
 
   private void abandon() {

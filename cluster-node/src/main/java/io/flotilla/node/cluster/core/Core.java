@@ -11,7 +11,6 @@ import io.flotilla.log.host.LogHost;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.cluster.codec.CallCodec;
 import io.flotilla.node.cluster.codec.ReplyCodec;
-import io.flotilla.node.cluster.core.Replayer.Advance;
 import io.flotilla.node.cluster.decision.Call;
 import io.flotilla.node.cluster.decision.Decider;
 import io.flotilla.node.cluster.decision.Reply;
@@ -21,14 +20,17 @@ import io.flotilla.node.metadata.Registration;
 import io.flotilla.node.settings.Listener;
 import io.flotilla.node.settings.NodeSettings;
 import io.flotilla.node.settings.Settings;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +45,7 @@ public final class Core implements AutoCloseable {
   private final Waits waits;
   private final LocalImage image;
   private final Reconciler reconciler;
+  private final Snapshots snapshots;
   private final Balancer balancer;
   private final Outages outages;
   private final Visibility visibility;
@@ -52,6 +55,7 @@ public final class Core implements AutoCloseable {
   private final Set<LogId> changedLogs = ConcurrentHashMap.newKeySet();
   private final Runnable hostChanged;
   private @Nullable Controller controller;
+  private @Nullable Replayer replayer;
 
   /** Nothing happens before {@link #start}. After a fault, the owner must close the core. */
   public Core(Settings settings, LogHost host, InstantSource clock, Consumer<Throwable> onFault) {
@@ -60,17 +64,19 @@ public final class Core implements AutoCloseable {
     this.clock = clock;
     thread = new CoreThread(settings.nodeId(), onFault);
     waits = new Waits(thread);
-    image = new LocalImage(waits);
-    reconciler = new Reconciler(thread, host, image);
+    image = new LocalImage(settings, waits);
+    Policies policies = new Policies(host, image);
+    reconciler = new Reconciler(thread, host, image, policies);
+    snapshots = new Snapshots(settings.get(NodeSettings.METADATA_BYTES_BETWEEN_SNAPSHOTS));
     balancer = new Balancer(thread, host, image);
     outages = new Outages(image, settings.hostConfig());
     visibility = new Visibility(thread, host, waits, image);
     Registration self = registrationOf(host.self(), settings);
     int memberCount = settings.hostConfig().founders().size();
     Proposer proposer = new Proposer(thread, host, waits, image, memberCount);
-    registrar = new Registrar(thread, image, proposer, visibility, self);
+    registrar = new Registrar(thread, image, proposer, visibility, self, policies::trustImage);
     changes = new Changes(thread, image, proposer, visibility);
-    cluster = new CoreCluster(settings, self, host, image, changes);
+    cluster = new CoreCluster(self, host, image, changes);
     hostChanged = thread.coalescing(this::noticeHostChanges);
   }
 
@@ -80,12 +86,7 @@ public final class Core implements AutoCloseable {
 
   /** Joins the metadata group, and runs the task on the core thread once a front can serve. */
   public void start(Runnable whenReady) {
-    thread.after(
-        host.cluster(),
-        identity ->
-            thread.after(
-                host.create(MetadataImage.LOG_ID, identity.founders()),
-                log -> join(identity, log, whenReady)));
+    openMetadata((identity, log) -> join(identity, log, whenReady));
   }
 
   /** The host saw a log's {@link Leadership} change. */
@@ -104,6 +105,14 @@ public final class Core implements AutoCloseable {
     thread.execute(() -> outages.report(id, reason));
   }
 
+  /** The host has lost a directory. If the metadata was in it, another one takes it in. */
+  public void directoryFailed(Path directory, Set<LogId> replicas) {
+    thread.execute(() -> outages.reportDirectory(directory, replicas));
+    if (replicas.contains(MetadataImage.LOG_ID)) {
+      openMetadata((identity, log) -> use(log));
+    }
+  }
+
   /** Answers a call from a node. A request that cannot be read fails the call, and nothing else. */
   public CompletableFuture<byte[]> called(byte[] request) {
     return CompletableFuture.supplyAsync(() -> CallCodec.decode(request), thread)
@@ -116,14 +125,35 @@ public final class Core implements AutoCloseable {
     changes.close();
   }
 
+  private void openMetadata(BiConsumer<ClusterIdentity, ReplicatedLog> then) {
+    thread.after(
+        host.cluster(),
+        identity ->
+            thread.after(
+                host.create(MetadataImage.LOG_ID, identity.founders()),
+                log -> then.accept(identity, log)));
+  }
+
+  private void use(ReplicatedLog metadata) {
+    metadata.setPolicy(snapshots.policy());
+    if (controller != null && replayer != null) {
+      controller.use(metadata);
+      replayer.follow(metadata);
+    }
+  }
+
   private void join(ClusterIdentity identity, ReplicatedLog log, Runnable whenReady) {
     Decider decider =
         new Decider(
             identity.founders(),
             settings.get(NodeSettings.NUM_PARTITIONS),
             settings.defaultReplicationFactor(identity.founders().size()));
-    controller = new Controller(thread, log, image, decider, this::nodesFitForReplicas, clock);
-    new Replayer(thread, log, this::advance).start();
+    controller =
+        new Controller(thread, log, snapshots, image, decider, this::nodesFitForReplicas, clock);
+    replayer = new Replayer(thread, log, snapshots, this::advance);
+    // Some may be of topics that were deleted while this node was down.
+    host.logIds().forEach(reconciler::consider);
+    use(log);
     thread.after(
         registrar.register(settings.hostConfig().electionTimeout()), ready -> whenReady.run());
   }
@@ -144,14 +174,16 @@ public final class Core implements AutoCloseable {
     image.publish(advance.to());
     reconciler.follow(advance);
     outages.reportWaiting();
-    for (long id = advance.from().nextLogId(); id < advance.to().nextLogId(); id++) {
-      balancer.consider(new LogId(id));
-    }
+    advance.changedTopics().stream()
+        .flatMap(id -> Stream.ofNullable(advance.to().topic(id)))
+        .flatMap(topic -> topic.partitions().stream())
+        .forEach(partition -> balancer.consider(partition.logId()));
   }
 
   private void noticeHostChanges() {
     for (LogId id : List.copyOf(changedLogs)) {
       changedLogs.remove(id);
+      reconciler.consider(id);
       balancer.consider(id);
     }
     waits.recheck();

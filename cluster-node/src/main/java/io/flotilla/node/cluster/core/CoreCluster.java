@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 
 import io.flotilla.log.ClusterIdentity;
+import io.flotilla.log.DirectoryStatus;
 import io.flotilla.log.Leadership;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.host.LogHost;
@@ -17,7 +18,6 @@ import io.flotilla.node.metadata.Registration;
 import io.flotilla.node.metadata.SettingsChange;
 import io.flotilla.node.metadata.Topic;
 import io.flotilla.node.metadata.TopicSummary;
-import io.flotilla.node.settings.Settings;
 import io.flotilla.node.settings.SettingsException;
 import io.flotilla.node.settings.TopicSettings;
 import java.time.Duration;
@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.common.Uuid;
@@ -32,15 +33,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers the fronts from the local image and the log host. It keeps no state of its own. */
 final class CoreCluster implements Cluster {
-  private final Settings settings;
   private final Registration self;
   private final LogHost host;
   private final LocalImage image;
   private final Changes changes;
 
-  CoreCluster(
-      Settings settings, Registration self, LogHost host, LocalImage image, Changes changes) {
-    this.settings = settings;
+  CoreCluster(Registration self, LogHost host, LocalImage image, Changes changes) {
     this.self = self;
     this.host = host;
     this.image = image;
@@ -94,7 +92,12 @@ final class CoreCluster implements Cluster {
 
   @Override
   public TopicSettings settings(Topic topic) {
-    return TopicSettings.of(settings, topic.settings(), topic.replicationFactor());
+    return image.settings(topic);
+  }
+
+  @Override
+  public CompletableFuture<List<DirectoryStatus>> directories(Executor waiter) {
+    return CompletableFuture.supplyAsync(host::directories, waiter);
   }
 
   @Override

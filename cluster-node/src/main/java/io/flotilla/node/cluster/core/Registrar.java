@@ -22,19 +22,23 @@ final class Registrar {
   private final Proposer proposer;
   private final Visibility visibility;
   private final Registration self;
+  private final Runnable whenCurrent;
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
 
+  /** It runs {@code whenCurrent} once the image has all that was decided before this start. */
   Registrar(
       CoreThread thread,
       LocalImage image,
       Proposer proposer,
       Visibility visibility,
-      Registration self) {
+      Registration self,
+      Runnable whenCurrent) {
     this.thread = thread;
     this.image = image;
     this.proposer = proposer;
     this.visibility = visibility;
     this.self = self;
+    this.whenCurrent = whenCurrent;
   }
 
   /**
@@ -54,6 +58,7 @@ final class Registrar {
         .whenComplete(
             (registered, failure) -> {
               if (failure == null) {
+                thread.execute(whenCurrent);
                 ready.complete(null);
               } else {
                 retry(serveAnywayAt, CoreThread.causeOf(failure));

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class CodecTest {
@@ -34,6 +35,8 @@ class CodecTest {
   private static final List<Partition> PARTITIONS =
       List.of(new Partition(0, new LogId(5), List.of(new Member(3, new UUID(6, 7)))));
   private static final Topic TOPIC = new Topic(ID, "t", PARTITIONS, SETTINGS);
+  private static final Event.CommandCompleted COMPLETED =
+      new Event.CommandCompleted(ID, TOPIC.summary());
   private static final List<Event> EVENTS =
       List.of(
           new Event.NodeRegistered(NODE),
@@ -42,7 +45,8 @@ class CodecTest {
           new Event.SettingsReplaced(ID, SETTINGS),
           new Event.TopicDeleted(ID),
           new Event.ProducerIdsReserved(1_000),
-          new Event.CommandCompleted(ID, TOPIC.summary()));
+          COMPLETED,
+          new Event.Snapshot(List.of(NODE), List.of(TOPIC), 9, 1_000, List.of(COMPLETED)));
 
   @Test
   void everyKindOfEventComesBackFromABatch() {
@@ -58,17 +62,23 @@ class CodecTest {
     String partitions =
         "00000001 00000000 0000000000000005 00000001 00000003 0000000000000006 0000000000000007";
     String settings = "00000001 000000016b 00000002c3a9";
+    String node =
+        "00000003 0000000000000004 0000000000000005 00000001 000000014c 0000000168 00000009";
+    String topic = id + "0000000174" + partitions + settings;
+    String completed = id + id + "0000000174 00000001 00000001";
     String hex =
         String.join(
             "",
-            "01 0000000000000007 00000007",
-            "01 00000003 0000000000000004 0000000000000005 00000001 000000014c 0000000168 00000009",
-            "02" + id + "0000000174" + partitions + settings,
+            "01 0000000000000007 00000008",
+            "01" + node,
+            "02" + topic,
             "03" + id + partitions,
             "04" + id + settings,
             "05" + id,
             "06 00000000000003e8",
-            "07" + id + id + "0000000174 00000001 00000001");
+            "07" + completed,
+            "08 00000001" + node + "00000001" + topic,
+            "0000000000000009 00000000000003e8 00000001" + completed);
 
     assertThat(stored(List.of(HexFormat.of().parseHex(hex.replace(" ", "")))))
         .containsExactly(new Entry(7, EVENTS));
@@ -135,12 +145,20 @@ class CodecTest {
   }
 
   private static List<Entry> stored(List<byte[]> entries) {
-    return EntryCodec.entriesOf(EntryCodec.batchOf(entries, 0).nioBuffer());
+    return EntryCodec.entriesOf(EntryCodec.batchOf(entries, 0).nioBuffer()).stream()
+        .map(EntryCodec.Stored::entry)
+        .toList();
   }
 
   private static <T> void assertCovers(List<T> examples, Class<T> sealed) {
     assertThat(examples)
         .<Class<?>>map(Object::getClass)
-        .containsExactlyInAnyOrder(sealed.getPermittedSubclasses());
+        .containsExactlyInAnyOrderElementsOf(kindsOf(sealed).toList());
+  }
+
+  private static Stream<Class<?>> kindsOf(Class<?> type) {
+    return type.isSealed()
+        ? Stream.of(type.getPermittedSubclasses()).flatMap(CodecTest::kindsOf)
+        : Stream.of(type);
   }
 }
