@@ -65,7 +65,7 @@ public final class Node implements AutoCloseable {
     Core core = new Core(settings, host, clock, firstFault::complete);
     KafkaServer kafka;
     try {
-      kafka = KafkaServer.bind(settings, core.cluster(), host);
+      kafka = KafkaServer.bind(settings, core.cluster(), host, clock);
     } catch (RuntimeException e) {
       try (host;
           core) {

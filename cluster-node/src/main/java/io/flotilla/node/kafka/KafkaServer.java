@@ -23,6 +23,7 @@ import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -50,7 +51,7 @@ public final class KafkaServer implements AutoCloseable {
   private final Set<Channel> connections = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
-  private KafkaServer(Settings settings, Cluster cluster, LogHost host) {
+  private KafkaServer(Settings settings, Cluster cluster, LogHost host, InstantSource clock) {
     this.settings = settings;
     int threads = settings.get(NodeSettings.NUM_NETWORK_THREADS);
     ownsLoops = threads > 0;
@@ -65,7 +66,7 @@ public final class KafkaServer implements AutoCloseable {
         new RequestMemory(
             settings.get(NodeSettings.SOCKET_REQUEST_MAX_BYTES),
             settings.get(NodeSettings.QUEUED_MAX_REQUEST_BYTES));
-    apis = new KafkaApis(settings, cluster, workers);
+    apis = new KafkaApis(settings, cluster, workers, clock);
   }
 
   /**
@@ -73,8 +74,9 @@ public final class KafkaServer implements AutoCloseable {
    *
    * @throws StartException if a port cannot be used
    */
-  public static KafkaServer bind(Settings settings, Cluster cluster, LogHost host) {
-    KafkaServer server = new KafkaServer(settings, cluster, host);
+  public static KafkaServer bind(
+      Settings settings, Cluster cluster, LogHost host, InstantSource clock) {
+    KafkaServer server = new KafkaServer(settings, cluster, host, clock);
     try {
       settings.listeners().forEach(server::listen);
     } catch (StartException e) {

@@ -2,6 +2,7 @@ package io.flotilla.node.partition;
 
 import io.flotilla.log.Acks;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -10,35 +11,42 @@ import java.util.concurrent.Executor;
  * Validates one client's writes and appends them in the order that they came. Owned by the client's
  * event loop.
  *
- * <p>Plain batches are validated on the spot. Compressed and very large ones go to the workers, one
- * batch of a client at a time, so that neither the loop nor another client waits long for them.
+ * <p>Plain batches are validated on the spot. Those that need a codec, and very large ones, go to
+ * the workers, one batch of a client at a time, so that neither the loop nor another client waits
+ * long for them.
  */
 public final class Appender {
   private static final int MAX_BYTES_VALIDATED_ON_LOOP = 2 << 20;
 
   private final Executor loop;
   private final Executor workers;
+  private final Recompressor recompressor;
+  private final InstantSource clock;
 
   /** Completes, on the loop, once every write so far has been passed to its log. */
   private CompletableFuture<?> passedOn = CompletableFuture.completedFuture(null);
 
-  public Appender(Executor loop, Executor workers) {
+  public Appender(Executor loop, Executor workers, Recompressor recompressor, InstantSource clock) {
     this.loop = loop;
     this.workers = workers;
+    this.recompressor = recompressor;
+    this.clock = clock;
   }
 
   /** Starts the writes of one request. Each reports its own outcome. */
   public void submit(List<Write> writes, Acks acks, Duration timeout) {
     if (passedOn.isDone() && areQuickToValidate(writes)) {
+      long nowMillis = clock.millis();
       for (Write write : writes) {
-        write.validate();
+        write.prepare(nowMillis, recompressor);
         write.append(acks, timeout);
       }
       return;
     }
     CompletableFuture<?> validated = passedOn;
     for (Write write : writes) {
-      validated = validated.thenRunAsync(write::validate, workers);
+      validated =
+          validated.thenRunAsync(() -> write.prepare(clock.millis(), recompressor), workers);
     }
     passedOn =
         validated.handleAsync(
@@ -58,10 +66,10 @@ public final class Appender {
   private static boolean areQuickToValidate(List<Write> writes) {
     long bytes = 0;
     for (Write write : writes) {
-      if (write.batch().isCompressed()) {
+      if (write.needsCodec()) {
         return false;
       }
-      bytes += write.batch().size();
+      bytes += write.size();
     }
     return bytes <= MAX_BYTES_VALIDATED_ON_LOOP;
   }

@@ -7,6 +7,7 @@ import java.util.zip.CRC32C;
 final class Batch {
   static final int HEADER_BYTES = 61;
   static final byte FORMAT = 2;
+  static final long NO_TIMESTAMP = -1;
 
   private static final int LENGTH = 8;
   private static final int LEADER_EPOCH = 12;
@@ -30,6 +31,10 @@ final class Batch {
 
   Batch(ByteBuffer bytes) {
     this.bytes = bytes;
+  }
+
+  ByteBuffer bytes() {
+    return bytes;
   }
 
   int size() {
@@ -103,6 +108,10 @@ final class Batch {
     return bytes.getInt(RECORD_COUNT);
   }
 
+  ByteBuffer header() {
+    return bytes.slice(0, HEADER_BYTES);
+  }
+
   /** The records, as compressed as they came. */
   ByteBuffer payload() {
     return bytes.slice(HEADER_BYTES, bytes.limit() - HEADER_BYTES);
@@ -116,6 +125,20 @@ final class Batch {
   void setMaxTimestamp(long maxTimestamp) {
     bytes.putLong(MAX_TIMESTAMP, maxTimestamp);
     bytes.putInt(CRC, checksum());
+  }
+
+  /** Gives every record this timestamp, in place of its own (KIP-32). */
+  void stampAppendTime(long nowMillis) {
+    bytes.putShort(ATTRIBUTES, (short) (attributes() | LOG_APPEND_TIME_BIT));
+    setMaxTimestamp(nowMillis);
+  }
+
+  /** Makes a header that was copied from another batch fit the records that now follow it. */
+  void describeRecords(int codecId, int recordCount, long maxTimestamp) {
+    bytes.putInt(LENGTH, size() - LEADER_EPOCH);
+    bytes.putShort(ATTRIBUTES, (short) ((attributes() & ~CODEC_BITS) | codecId));
+    bytes.putInt(RECORD_COUNT, recordCount);
+    setMaxTimestamp(maxTimestamp);
   }
 
   private short attributes() {

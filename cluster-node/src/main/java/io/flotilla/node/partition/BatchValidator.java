@@ -5,19 +5,22 @@ import static io.flotilla.node.partition.PartitionException.Reason.CORRUPT_BATCH
 import static io.flotilla.node.partition.PartitionException.Reason.INVALID_RECORDS;
 import static io.flotilla.node.partition.PartitionException.Reason.INVALID_TIMESTAMP;
 
+import io.flotilla.node.settings.TopicSettings;
+
 /** Checks what a producer sent, so that nothing enters a log that a consumer cannot read. */
 final class BatchValidator {
-  private static final long NO_TIMESTAMP = -1;
 
   private BatchValidator() {}
 
   /**
-   * Checks that the bytes are exactly one sound batch, and corrects its highest timestamp in place.
+   * Checks that the bytes are exactly one sound batch that the topic takes. It corrects the highest
+   * timestamp in place, or stamps the batch with the given time.
    *
    * @throws PartitionException if they are not
    */
-  static void validate(Batch batch, int maxBytes) {
+  static void validate(Batch batch, TopicSettings topic, long nowMillis) {
     checkFraming(batch);
+    int maxBytes = topic.maxMessageBytes();
     if (batch.size() > maxBytes) {
       throw new PartitionException(
           BATCH_TOO_LARGE,
@@ -27,9 +30,11 @@ final class BatchValidator {
       throw new PartitionException(CORRUPT_BATCH, "The batch does not match its checksum.");
     }
     checkHeader(batch);
-    // Some clients, Sarama for one, send -1. The log's time index relies on this field.
-    long maxTimestamp = checkRecords(batch);
-    if (maxTimestamp != batch.maxTimestamp()) {
+    long maxTimestamp = checkRecords(batch, new RecordRules(topic, nowMillis));
+    if (topic.stampsAppendTime()) {
+      batch.stampAppendTime(nowMillis);
+    } else if (maxTimestamp != batch.maxTimestamp()) {
+      // Some clients, Sarama for one, send -1. The log's time index relies on this field.
       batch.setMaxTimestamp(maxTimestamp);
     }
   }
@@ -62,17 +67,19 @@ final class BatchValidator {
   }
 
   /** Returns the highest timestamp of any record. */
-  private static long checkRecords(Batch batch) {
-    long maxTimestamp = NO_TIMESTAMP;
+  private static long checkRecords(Batch batch, RecordRules rules) {
+    long maxTimestamp = Batch.NO_TIMESTAMP;
     int count = batch.recordCount();
     try (RecordScanner records = new RecordScanner(batch)) {
       for (int i = 0; i < count; i++) {
         records.next();
         require(records.offsetDelta() == i, "The offsets of the records do not count up from 0.");
+        rules.check(records);
         maxTimestamp = Math.max(maxTimestamp, records.timestamp());
       }
       require(records.isAtEnd(), "The batch has bytes after its last record.");
     }
+    rules.enforce();
     return maxTimestamp;
   }
 

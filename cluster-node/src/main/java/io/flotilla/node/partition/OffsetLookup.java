@@ -3,6 +3,7 @@ package io.flotilla.node.partition;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.flotilla.log.LogException;
+import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.Slice;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -33,44 +34,84 @@ public final class OffsetLookup {
 
   /** The first of the records that have the highest timestamp (KIP-734). */
   public CompletableFuture<FoundOffset> atMaxTimestamp(LedPartition partition) {
-    long timestampMillis = partition.log().maxTimestamp();
-    return timestampMillis < 0
-        ? completedFuture(FoundOffset.NONE)
-        : atTimestamp(partition, timestampMillis);
+    ReplicatedLog log = partition.log();
+    long highest = log.maxTimestamp();
+    if (highest < 0) {
+      return completedFuture(FoundOffset.NONE);
+    }
+    return first(log, highest, 0)
+        .thenCompose(
+            found ->
+                found.equals(FoundOffset.NONE)
+                    ? climb(log, FoundOffset.NONE, 1, highest - 1)
+                    : completedFuture(found));
   }
 
   /** The first record whose timestamp is at least the given one. */
   public CompletableFuture<FoundOffset> atTimestamp(LedPartition partition, long timestampMillis) {
-    return partition
-        .log()
-        .readAtTimestamp(timestampMillis, 0)
-        .thenApplyAsync(slice -> search(slice, timestampMillis), workers);
+    return first(partition.log(), timestampMillis, 0);
   }
 
-  private static FoundOffset search(Slice slice, long timestampMillis) {
-    try (slice) {
-      if (slice.size() == 0) {
-        return FoundOffset.NONE;
-      }
+  /**
+   * Finds the highest timestamp once the record that the log knows it from is deleted. The steps
+   * double until one finds nothing, and then bisect. Each starts at the best record so far, since
+   * all before that are lower.
+   */
+  private CompletableFuture<FoundOffset> climb(
+      ReplicatedLog log, FoundOffset best, long stepMillis, long ceilingMillis) {
+    long room = ceilingMillis - best.timestampMillis();
+    if (room <= 0) {
+      return completedFuture(best);
+    }
+    long step = Math.min(stepMillis, Math.max(1, room / 2));
+    long probe = best.timestampMillis() + step;
+    return first(log, probe, best.offset())
+        .thenCompose(
+            higher ->
+                higher.equals(FoundOffset.NONE)
+                    ? climb(log, best, step, probe - 1)
+                    : climb(log, higher, 2 * step, ceilingMillis));
+  }
+
+  /** The start may lie inside a batch, which may then have its timestamp from a deleted record. */
+  private CompletableFuture<FoundOffset> first(
+      ReplicatedLog log, long timestampMillis, long fromOffset) {
+    return log.readAtTimestamp(timestampMillis, fromOffset)
+        .thenComposeAsync(
+            slice -> {
+              try (slice) {
+                if (slice.size() == 0) {
+                  return completedFuture(FoundOffset.NONE);
+                }
+                FoundOffset found = search(batchOf(slice), timestampMillis, log.startOffset());
+                return found.equals(FoundOffset.NONE)
+                    ? first(log, timestampMillis, slice.nextOffset())
+                    : completedFuture(found);
+              }
+            },
+            workers);
+  }
+
+  private static Batch batchOf(Slice slice) {
+    try {
       ByteBuffer bytes = ByteBuffer.allocate(slice.size());
       slice.copyTo(bytes);
-      return search(new Batch(bytes.flip()), timestampMillis);
+      return new Batch(bytes.flip());
     } catch (IOException e) {
       throw new LogException(LogException.Reason.UNREADABLE, "The log cannot be read: " + e);
     }
   }
 
-  private static FoundOffset search(Batch batch, long timestampMillis) {
+  private static FoundOffset search(Batch batch, long timestampMillis, long startOffset) {
     try (RecordScanner records = new RecordScanner(batch)) {
       for (int i = 0; i < batch.recordCount(); i++) {
         records.next();
-        if (records.timestamp() >= timestampMillis) {
-          long offset = batch.baseOffset() + records.offsetDelta();
+        long offset = batch.baseOffset() + records.offsetDelta();
+        if (offset >= startOffset && records.timestamp() >= timestampMillis) {
           return new FoundOffset(offset, records.timestamp(), batch.leaderEpoch());
         }
       }
     }
-    throw new IllegalStateException(
-        "no record has the highest timestamp of the batch at offset " + batch.baseOffset());
+    return FoundOffset.NONE;
   }
 }

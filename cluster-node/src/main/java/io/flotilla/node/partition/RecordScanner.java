@@ -14,6 +14,7 @@ final class RecordScanner implements AutoCloseable {
   private static final int MAX_VARLONG_BITS = 70;
 
   private final long baseTimestamp;
+  private final boolean hasAppendTime;
   private final @Nullable Decompression decompression;
   private ByteBuffer window;
   private int cursor;
@@ -22,9 +23,13 @@ final class RecordScanner implements AutoCloseable {
   private int index = -1;
   private long timestamp;
   private int offsetDelta;
+  private int keyBytes;
+  private long keyEnd;
+  private boolean hasValue;
 
   RecordScanner(Batch batch) {
-    baseTimestamp = batch.baseTimestamp();
+    hasAppendTime = batch.hasLogAppendTime();
+    baseTimestamp = hasAppendTime ? batch.maxTimestamp() : batch.baseTimestamp();
     window = batch.payload();
     decompression = batch.isCompressed() ? new Decompression(batch) : null;
     limit = decompression == null ? window.limit() : 0;
@@ -36,10 +41,12 @@ final class RecordScanner implements AutoCloseable {
     int length = readVarint();
     long end = position() + length;
     readByte(); // Its attributes, of which none is defined.
-    timestamp = baseTimestamp + readSigned(MAX_VARLONG_BITS);
+    long timestampDelta = readSigned(MAX_VARLONG_BITS);
+    timestamp = hasAppendTime ? baseTimestamp : baseTimestamp + timestampDelta;
     offsetDelta = readVarint();
-    skipNullable(); // The key.
-    skipNullable(); // The value.
+    keyBytes = skipNullable();
+    keyEnd = position();
+    hasValue = skipNullable() >= 0;
     int headers = readVarint();
     if (headers < 0) {
       throw malformed("has a negative number of headers");
@@ -61,6 +68,28 @@ final class RecordScanner implements AutoCloseable {
     return offsetDelta;
   }
 
+  boolean hasKey() {
+    return keyBytes >= 0;
+  }
+
+  int keyBytes() {
+    return keyBytes;
+  }
+
+  /** The {@link #position} just past the key. */
+  long keyEnd() {
+    return keyEnd;
+  }
+
+  boolean hasValue() {
+    return hasValue;
+  }
+
+  /** How many bytes of plain records have been read. */
+  long position() {
+    return bytesBeforeWindow + cursor;
+  }
+
   boolean isAtEnd() {
     return cursor == limit && !refill();
   }
@@ -72,15 +101,13 @@ final class RecordScanner implements AutoCloseable {
     }
   }
 
-  private long position() {
-    return bytesBeforeWindow + cursor;
-  }
-
-  private void skipNullable() {
+  /** Returns the length of the field, which is -1 for null. */
+  private int skipNullable() {
     int length = readVarint();
     if (length != -1) {
       skip(length);
     }
+    return length;
   }
 
   private void skip(int length) {

@@ -4,8 +4,10 @@ import io.flotilla.log.Acks;
 import io.flotilla.log.AppendOptions;
 import io.flotilla.node.settings.TopicSettings;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.record.internal.CompressionType;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +15,10 @@ import org.jspecify.annotations.Nullable;
 public final class Write {
   private final LedPartition partition;
   private final TopicSettings settings;
-  private final ByteBuf bytes;
-  private final Batch batch;
   private final CompletableFuture<Long> baseOffset = new CompletableFuture<>();
+  private ByteBuf bytes;
+  private Batch batch;
+  private long appendTimeMillis = Batch.NO_TIMESTAMP;
   private @Nullable PartitionException refusal;
 
   /** Takes over one reference to the bytes, which is released once the write has been submitted. */
@@ -36,19 +39,38 @@ public final class Write {
     return baseOffset;
   }
 
+  /** The time that the records were given, or -1. Ask once {@link #baseOffset} has completed. */
+  public long appendTimeMillis() {
+    return appendTimeMillis;
+  }
+
   /** Ends the write without appending it. */
   public void abandon(Throwable cause) {
     bytes.release();
     baseOffset.completeExceptionally(cause);
   }
 
-  Batch batch() {
-    return batch;
+  int size() {
+    return batch.size();
   }
 
-  void validate() {
+  /** Whether {@link #prepare} has to run a codec. */
+  boolean needsCodec() {
+    Compression target = settings.compression();
+    return batch.isCompressed() || (target != null && target.type() != CompressionType.NONE);
+  }
+
+  /** Checks the batch, and gives it the timestamps and the codec that the topic stores. */
+  void prepare(long nowMillis, Recompressor recompressor) {
     try {
-      BatchValidator.validate(batch, settings.maxMessageBytes());
+      BatchValidator.validate(batch, settings, nowMillis);
+      appendTimeMillis = settings.stampsAppendTime() ? nowMillis : Batch.NO_TIMESTAMP;
+      Compression target = settings.compression();
+      if (target != null && target.type().id != batch.codecId()) {
+        batch = recompressor.recompress(batch, target, settings.maxMessageBytes(), baseOffset);
+        bytes.release();
+        bytes = Unpooled.wrappedBuffer(batch.bytes());
+      }
     } catch (PartitionException e) {
       refusal = e;
     }

@@ -9,10 +9,15 @@ import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
+import io.flotilla.node.partition.PartitionException.BadRecord;
+import io.flotilla.node.settings.Settings;
+import io.flotilla.node.settings.TopicSettings;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Random;
+import java.util.function.LongConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
@@ -26,12 +31,14 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BatchValidatorTest {
-  private static final int NO_LIMIT = Integer.MAX_VALUE;
+  private static final long NOW = 1_000;
+  private static final TopicSettings LARGE_BATCHES = topic("max.message.bytes", 32 << 20);
   private static final int LENGTH = 8;
   private static final int CRC = 17;
   private static final int ATTRIBUTES = 21;
@@ -111,9 +118,10 @@ class BatchValidatorTest {
   void batchMayBeAsLargeAsTheLimitAndNoLarger() {
     Batch batch = new Batch(sample(CompressionType.NONE));
 
-    BatchValidator.validate(batch, batch.size());
+    BatchValidator.validate(batch, topic("max.message.bytes", batch.size()), NOW);
 
-    assertThatThrownBy(() -> BatchValidator.validate(batch, batch.size() - 1))
+    assertThatThrownBy(
+            () -> BatchValidator.validate(batch, topic("max.message.bytes", batch.size() - 1), NOW))
         .hasFieldOrPropertyWithValue("reason", BATCH_TOO_LARGE)
         .hasMessageContaining("max.message.bytes");
   }
@@ -156,6 +164,50 @@ class BatchValidatorTest {
     assertThat(refused).isPositive();
   }
 
+  @ParameterizedTest
+  @EnumSource(CompressionType.class)
+  void compactedTopicNamesTheRecordsThatHaveNoKey(CompressionType codec) {
+    TopicSettings compacted = topic("cleanup.policy", "compact");
+
+    assertThatThrownBy(() -> BatchValidator.validate(new Batch(sample(codec)), compacted, NOW))
+        .hasFieldOrPropertyWithValue("reason", INVALID_RECORDS)
+        .isInstanceOfSatisfying(
+            PartitionException.class,
+            refusal -> assertThat(refusal.badRecords()).map(BadRecord::index).containsExactly(1));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"before, 990, 989", "after, 1010, 1011"})
+  void timestampMayBeAsFarFromNowAsTheLimitOrAbsent(String side, long taken, long refused) {
+    TopicSettings topic = topic("message.timestamp." + side + ".max.ms", 10);
+    LongConsumer validate =
+        timestamp -> {
+          SimpleRecord record = new SimpleRecord(timestamp, new byte[1]);
+          BatchValidator.validate(new Batch(batch(CompressionType.NONE, record)), topic, NOW);
+        };
+
+    validate.accept(taken);
+    validate.accept(Batch.NO_TIMESTAMP);
+
+    assertThatThrownBy(() -> validate.accept(refused))
+        .hasFieldOrPropertyWithValue("reason", INVALID_TIMESTAMP)
+        .hasMessageContaining(side);
+  }
+
+  @ParameterizedTest
+  @EnumSource(CompressionType.class)
+  void appendTimeReplacesEveryTimestampHoweverWild(CompressionType codec) {
+    ByteBuffer batch =
+        batch(codec, new SimpleRecord(1, new byte[1]), new SimpleRecord(1L << 60, new byte[1]));
+
+    BatchValidator.validate(
+        new Batch(batch), topic("message.timestamp.type", "LogAppendTime"), NOW);
+
+    MemoryRecords stored = MemoryRecords.readableRecords(batch);
+    assertThat(stored.firstBatch().isValid()).isTrue();
+    assertThat(stored.records()).map(it -> it.timestamp()).containsExactly(NOW, NOW);
+  }
+
   @Test
   void plainRecordsAreCheckedWithoutAllocating() {
     SimpleRecord[] records = new SimpleRecord[50_000];
@@ -170,13 +222,17 @@ class BatchValidatorTest {
     assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(records.length);
   }
 
+  private static TopicSettings topic(String key, Object value) {
+    return TopicSettings.of(Settings.of(Map.of()), Map.of(key, value.toString()), 1);
+  }
+
   private static Arguments fault(
       String name, PartitionException.Reason reason, UnaryOperator<ByteBuffer> fault) {
     return Arguments.of(Named.of(name, fault), reason);
   }
 
   private static void validate(ByteBuffer batch) {
-    BatchValidator.validate(new Batch(batch), NO_LIMIT);
+    BatchValidator.validate(new Batch(batch), LARGE_BATCHES, NOW);
   }
 
   private static void assertRefused(ByteBuffer batch, PartitionException.Reason reason) {

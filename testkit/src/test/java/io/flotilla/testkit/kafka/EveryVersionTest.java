@@ -79,6 +79,8 @@ class EveryVersionTest {
                 ApiKeys.FETCH,
                 ApiKeys.LIST_OFFSETS,
                 ApiKeys.OFFSET_FOR_LEADER_EPOCH,
+                ApiKeys.DELETE_RECORDS,
+                ApiKeys.DESCRIBE_LOG_DIRS,
                 ApiKeys.INIT_PRODUCER_ID,
                 ApiKeys.CREATE_TOPICS,
                 ApiKeys.DELETE_TOPICS,
@@ -343,7 +345,7 @@ class EveryVersionTest {
   }
 
   /** The versions that Kafka accepts. */
-  private static List<Short> versionsOf(ApiKeys api) {
+  static List<Short> versionsOf(ApiKeys api) {
     return api.allVersions().stream()
         .filter(it -> api.isVersionEnabled(it, false) && it <= api.latestVersion(false))
         .toList();

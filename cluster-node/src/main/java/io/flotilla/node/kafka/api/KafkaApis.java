@@ -8,7 +8,9 @@ import io.flotilla.node.kafka.wire.Request;
 import io.flotilla.node.kafka.wire.Service;
 import io.flotilla.node.partition.Appender;
 import io.flotilla.node.partition.OffsetLookup;
+import io.flotilla.node.partition.Recompressor;
 import io.flotilla.node.settings.Settings;
+import java.time.InstantSource;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -25,13 +27,16 @@ public final class KafkaApis {
   private final Settings settings;
   private final Cluster cluster;
   private final Executor workers;
+  private final InstantSource clock;
+  private final Recompressor recompressor = new Recompressor();
   private final Semaphore fetchSessionRoom = new Semaphore(MAX_PARTITIONS_IN_FETCH_SESSIONS);
 
   /** The workers take what is too slow for an event loop, such as decompression. */
-  public KafkaApis(Settings settings, Cluster cluster, Executor workers) {
+  public KafkaApis(Settings settings, Cluster cluster, Executor workers, InstantSource clock) {
     this.settings = settings;
     this.cluster = cluster;
     this.workers = workers;
+    this.clock = clock;
   }
 
   /** The service for a client that came in on the listener of this name. */
@@ -41,17 +46,20 @@ public final class KafkaApis {
     Stream.<Handler<?>>of(
             new ApiVersionsHandler(cluster, handlers.values()),
             new MetadataHandler(settings, cluster, brokers, client),
-            new ProduceHandler(cluster, brokers, new Appender(client.loop(), workers)),
+            new ProduceHandler(
+                cluster, brokers, new Appender(client.loop(), workers, recompressor, clock)),
             new FetchHandler(
                 settings, cluster, brokers, client, new FetchSession(fetchSessionRoom)),
             new ListOffsetsHandler(cluster, new OffsetLookup(workers)),
             new OffsetForLeaderEpochHandler(cluster),
+            new DeleteRecordsHandler(cluster),
             new InitProducerIdHandler(cluster),
             new CreateTopicsHandler(settings, cluster),
             new DeleteTopicsHandler(cluster),
             new CreatePartitionsHandler(cluster),
             new DescribeTopicPartitionsHandler(cluster, brokers),
             new DescribeClusterHandler(cluster, brokers),
+            new DescribeLogDirsHandler(cluster, workers),
             new DescribeConfigsHandler(settings, cluster),
             new AlterConfigsHandler(cluster),
             new IncrementalAlterConfigsHandler(cluster))

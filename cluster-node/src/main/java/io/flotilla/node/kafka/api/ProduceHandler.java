@@ -20,6 +20,7 @@ import org.apache.kafka.common.message.ProduceRequestData;
 import org.apache.kafka.common.message.ProduceRequestData.PartitionProduceData;
 import org.apache.kafka.common.message.ProduceRequestData.TopicProduceData;
 import org.apache.kafka.common.message.ProduceResponseData;
+import org.apache.kafka.common.message.ProduceResponseData.BatchIndexAndErrorMessage;
 import org.apache.kafka.common.message.ProduceResponseData.NodeEndpoint;
 import org.apache.kafka.common.message.ProduceResponseData.PartitionProduceResponse;
 import org.apache.kafka.common.message.ProduceResponseData.TopicProduceResponse;
@@ -67,6 +68,12 @@ final class ProduceHandler extends Handler<ProduceRequestData> {
         body.acks() == 0 ? UNACKNOWLEDGED_TIMEOUT : boundedTimeout(body.timeoutMs()));
     call.partDone();
     return call.done;
+  }
+
+  private static BatchIndexAndErrorMessage errorOf(PartitionException.BadRecord record) {
+    return new BatchIndexAndErrorMessage()
+        .setBatchIndex(record.index())
+        .setBatchIndexErrorMessage(record.message());
   }
 
   /** One request. Its partitions report from whichever thread ends them. */
@@ -118,7 +125,10 @@ final class ProduceHandler extends Handler<ProduceRequestData> {
           .whenComplete(
               (offset, failure) -> {
                 if (failure == null) {
-                  result.setBaseOffset(offset).setLogStartOffset(partition.log().startOffset());
+                  result
+                      .setBaseOffset(offset)
+                      .setLogAppendTimeMs(write.appendTimeMillis())
+                      .setLogStartOffset(partition.log().startOffset());
                 } else {
                   refuse(partition.topic(), result, failure);
                 }
@@ -143,6 +153,9 @@ final class ProduceHandler extends Handler<ProduceRequestData> {
           .setErrorCode(errorIsTooNew ? Errors.NOT_LEADER_OR_FOLLOWER.code() : refusal.code())
           .setErrorMessage(refusal.getMessage())
           .setBaseOffset(-1);
+      if (failure instanceof PartitionException invalid) {
+        result.setRecordErrors(invalid.badRecords().stream().map(ProduceHandler::errorOf).toList());
+      }
       if (request.version() >= FIRST_VERSION_WITH_HINTS) {
         brokers.hint(refusal.error(), topic, result.index()).ifPresent(hint -> point(result, hint));
       }

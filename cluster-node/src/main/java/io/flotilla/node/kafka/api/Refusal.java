@@ -79,6 +79,8 @@ final class Refusal extends RuntimeException {
       case INVALID_RECORDS -> Errors.INVALID_RECORD;
       case BATCH_TOO_LARGE -> Errors.MESSAGE_TOO_LARGE;
       case INVALID_TIMESTAMP -> Errors.INVALID_TIMESTAMP;
+      case NO_ROOM -> Errors.REQUEST_TIMED_OUT;
+      case KEPT_BY_POLICY -> Errors.POLICY_VIOLATION;
     };
   }
 

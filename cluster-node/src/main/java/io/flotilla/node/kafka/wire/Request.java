@@ -57,7 +57,8 @@ public final class Request {
 
   private static int maxFields(ApiKeys api) {
     return switch (api) {
-      case PRODUCE, FETCH, LIST_OFFSETS, OFFSET_FOR_LEADER_EPOCH -> MAX_FIELDS_WITH_PARTITIONS;
+      case PRODUCE, FETCH, LIST_OFFSETS, DELETE_RECORDS, OFFSET_FOR_LEADER_EPOCH ->
+          MAX_FIELDS_WITH_PARTITIONS;
       default -> MAX_FIELDS;
     };
   }
