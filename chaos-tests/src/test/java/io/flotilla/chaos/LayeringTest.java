@@ -22,7 +22,7 @@ class LayeringTest {
               List.of(
                   "schedule", "fault", "client", "cluster", "node", "report", "checker", "history"),
           "schedule", List.of("fault"),
-          "fault", List.of("cluster", "node"),
+          "fault", List.of("cluster", "node", "history"),
           "cluster", List.of("node", "history"),
           "node", List.of("history"),
           "client", List.of("history"),

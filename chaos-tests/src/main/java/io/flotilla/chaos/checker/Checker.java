@@ -11,14 +11,15 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Judges a history by the promise of its ack level. It hands each event to the rules that need it,
- * and keeps a few numbers for each send and each offset, but never the events.
+ * Judges a history by the promises of its ack level and workload. It hands each event to the rules
+ * that need it, and keeps a few numbers for each send and each offset, but never the events.
  */
 public final class Checker {
   private final Header header;
   private final Findings findings = new Findings();
   private final Sends sends = new Sends();
   private final ObservedLogs logs;
+  private final WorkloadRules workload;
   private final ReadRules reads;
   private final PositionRules positions;
   private final FaultSchedule faults;
@@ -28,8 +29,15 @@ public final class Checker {
   private Checker(Header header) {
     this.header = header;
     logs = new ObservedLogs(header.partitions());
-    reads = new ReadRules(logs, sends, findings);
-    positions = new PositionRules(findings);
+    workload =
+        switch (header.workload()) {
+          case APPEND -> WorkloadRules.NONE;
+          case RETENTION -> new RetentionRules(logs, sends, findings);
+          case COMPACTION -> new CompactionRules(logs, sends, findings);
+          case CLASSIC_GROUP, CONSUMER_GROUP -> new GroupRules(logs, findings);
+        };
+    reads = new ReadRules(logs, sends, findings, workload);
+    positions = new PositionRules(findings, workload);
     faults = new FaultSchedule(findings);
     recovery = new RecoveryRule(header, logs, findings);
     replicas = new ReplicaRule(logs, findings);
@@ -73,12 +81,13 @@ public final class Checker {
       recovery.on(timeMicros, event);
       replicas.on(timeMicros, event);
     }
+    workload.on(timeMicros, event);
   }
 
   private Verdict verdict(long endMicros) {
     List<Fault> injected = faults.finish(endMicros);
     QuietGaps gaps = new QuietGaps(injected);
-    new WriteRules(sends, findings, gaps).judge();
+    new WriteRules(sends, findings, gaps, workload).judge();
     gaps.judge(findings);
     for (ObservedLog log : logs.all()) {
       OrderRule.judge(log, sends, findings);
@@ -92,11 +101,12 @@ public final class Checker {
             sends.failed(),
             sends.unknown(),
             reads.polled(),
-            logs.all().stream().mapToLong(ObservedLog::finalEnd).sum(),
+            reads.finalRecords(),
             replicas.finish(),
             sends.latency(50),
             sends.latency(99),
-            recoveryTime);
+            recoveryTime,
+            workload.finish(injected));
     return new Verdict(header, findings.anomalies(), findings.doubts(), injected, totals);
   }
 }

@@ -58,6 +58,14 @@ final class Findings {
     doubts.add(sentence);
   }
 
+  /** Doubts a run in which something that it is there to try never happened. Returns the count. */
+  Totals.Count require(Totals.Count count, String sentenceIfNone) {
+    if (count.number() == 0) {
+      doubt(sentenceIfNone);
+    }
+    return count;
+  }
+
   List<Anomaly> anomalies() {
     List<Anomaly> anomalies = new ArrayList<>();
     cases.forEach(

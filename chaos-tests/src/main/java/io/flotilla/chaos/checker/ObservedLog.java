@@ -69,7 +69,7 @@ final class ObservedLog {
     return finalReadMicros;
   }
 
-  /** The offset after the last record of the final read. */
+  /** The offset that the final read came to. */
   long finalEnd() {
     return finalEnd;
   }

@@ -9,14 +9,16 @@ import java.util.Set;
 
 /**
  * Holds each consumer to its place: a poll goes on where the last one ended, or where a seek put
- * it. Offsets have no gaps, so any jump ahead passes over records.
+ * it. Offsets have no gaps but those of compaction, so any other jump ahead passes over records.
  */
 final class PositionRules {
   private final Findings findings;
+  private final WorkloadRules workload;
   private final Map<Integer, Map<Integer, Long>> nextOffsets = new HashMap<>();
   private final Set<Integer> polling = new HashSet<>();
 
-  PositionRules(Findings findings) {
+  PositionRules(Findings findings, WorkloadRules workload) {
+    this.workload = workload;
     this.findings = findings;
   }
 
@@ -29,6 +31,14 @@ final class PositionRules {
       throw new InconsistentEventException("process " + poll.process() + " is polling already");
     } else if (event instanceof Event.PollFail fail) {
       endPoll(fail.process());
+    } else if (event instanceof Event.Stuck stuck) {
+      findings.add(
+          Rule.STUCK_CONSUMER,
+          timeMicros,
+          stuck.key(),
+          () ->
+              "A consumer stayed at offset %s of key %s, which ends at offset %s."
+                  .formatted(stuck.position(), stuck.key(), stuck.end()));
     } else if (event instanceof Event.PollOk ok) {
       endPoll(ok.process());
       for (Event.Run run : ok.runs()) {
@@ -47,7 +57,11 @@ final class PositionRules {
 
   private void advance(long timeMicros, int process, Event.Run run) {
     Long expected = nextOffsetsOf(process).put(run.key(), run.end());
-    if (expected != null && expected != run.offset()) {
+    if (expected == null || expected == run.offset()) {
+      return;
+    }
+    Gap gap = new Gap(timeMicros, "Process " + process, run.key(), expected, run.offset());
+    if (run.offset() < expected || !workload.takesGap(gap)) {
       findings.add(
           run.offset() > expected ? Rule.SKIPPED_POLL : Rule.BACKWARD_POLL,
           timeMicros,

@@ -2,19 +2,31 @@ package io.flotilla.chaos.checker;
 
 import io.flotilla.chaos.history.Event;
 import io.flotilla.chaos.history.InconsistentEventException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Holds every read to one log: each offset has one value, which was sent, and is there once. */
 final class ReadRules {
+  static final String FINAL_READ = "The final read";
+
   private final ObservedLogs logs;
   private final Sends sends;
   private final Findings findings;
+  private final WorkloadRules workload;
+  private final Map<Integer, Long> finalEnds = new HashMap<>();
   private long polled;
+  private long finalRecords;
 
-  ReadRules(ObservedLogs logs, Sends sends, Findings findings) {
+  ReadRules(ObservedLogs logs, Sends sends, Findings findings, WorkloadRules workload) {
     this.logs = logs;
     this.sends = sends;
     this.findings = findings;
+    this.workload = workload;
+  }
+
+  static String replicaOn(int node) {
+    return "The listing of node " + node;
   }
 
   void on(long timeMicros, Event event) {
@@ -25,8 +37,16 @@ final class ReadRules {
       }
     } else if (event instanceof Event.FinalRecords part && !part.run().values().isEmpty()) {
       readFinal(timeMicros, part.run());
+    } else if (event instanceof Event.ReplicaRecords replica) {
+      replica.runs().forEach(run -> read(timeMicros, replicaOn(replica.node()), run));
+    } else if (event instanceof Event.FinalBounds bounds) {
+      finalEnds.put(logs.declared(bounds.key()), bounds.end());
     } else if (event instanceof Event.FinalRead read) {
-      logs.of(read.key()).endFinalRead(timeMicros, read.complete());
+      ObservedLog log = logs.of(read.key());
+      if (read.complete()) {
+        passTo(timeMicros, log, finalEnds.getOrDefault(read.key(), 0L));
+      }
+      log.endFinalRead(timeMicros, read.complete());
     }
   }
 
@@ -58,19 +78,31 @@ final class ReadRules {
     return polled;
   }
 
+  long finalRecords() {
+    return finalRecords;
+  }
+
   private void readFinal(long timeMicros, Event.Run run) {
     ObservedLog log = logs.of(run.key());
-    if (run.offset() > log.finalEnd()) {
+    passTo(timeMicros, log, run.offset());
+    finalRecords += Math.max(0, run.end() - log.finalEnd());
+    log.advanceFinalRead(timeMicros, run.end());
+    read(timeMicros, FINAL_READ, run);
+  }
+
+  /** The final read has come to an offset, and found no record on the way. */
+  private void passTo(long timeMicros, ObservedLog log, long offset) {
+    Gap gap = new Gap(timeMicros, FINAL_READ, log.key(), log.finalEnd(), offset);
+    if (gap.end() > gap.start() && !workload.takesGap(gap)) {
       findings.add(
           Rule.SKIPPED_POLL,
           timeMicros,
-          run.key(),
+          log.key(),
           () ->
               "The final read of key %s passed over %s."
-                  .formatted(run.key(), Phrases.offsets(log.finalEnd(), run.offset())));
+                  .formatted(log.key(), Phrases.offsets(gap.start(), gap.end())));
     }
-    log.advanceFinalRead(timeMicros, run.end());
-    read(timeMicros, "The final read", run);
+    log.advanceFinalRead(timeMicros, offset);
   }
 
   private void read(long timeMicros, String reader, Event.Run run) {

@@ -102,6 +102,11 @@ final class Sends {
     return rows.get(value, READ_OFFSET);
   }
 
+  /** Where the value was acknowledged, or else where it was read, or {@link #NO_OFFSET}. */
+  long knownOffset(long value) {
+    return ackedOffset(value) == NO_OFFSET ? readOffset(value) : ackedOffset(value);
+  }
+
   void setReadOffset(long value, long offset) {
     rows.set(value, READ_OFFSET, offset);
   }

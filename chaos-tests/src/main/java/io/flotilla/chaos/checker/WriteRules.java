@@ -10,12 +10,14 @@ final class WriteRules {
   private final Sends sends;
   private final Findings findings;
   private final QuietGaps gaps;
+  private final WorkloadRules workload;
   private long lateWrites;
 
-  WriteRules(Sends sends, Findings findings, QuietGaps gaps) {
+  WriteRules(Sends sends, Findings findings, QuietGaps gaps, WorkloadRules workload) {
     this.sends = sends;
     this.findings = findings;
     this.gaps = gaps;
+    this.workload = workload;
   }
 
   void judge() {
@@ -57,7 +59,9 @@ final class WriteRules {
       report(Rule.LOST_WRITE, value, taken);
       report(Rule.REUSED_OFFSET, value, taken);
     } else if (acked != Sends.NO_OFFSET && acked < log.finalEnd()) {
-      report(Rule.LOST_WRITE, value, () -> "the final read has nothing there");
+      if (!workload.takesUnread(log.key(), acked)) {
+        report(Rule.LOST_WRITE, value, () -> "the final read has nothing there");
+      }
     } else if (sends.timeMicros(value) > log.finalReadMicros()) {
       lateWrites++;
     } else if (log.isComplete() && acked == Sends.NO_OFFSET) {

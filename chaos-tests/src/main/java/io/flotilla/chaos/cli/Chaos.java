@@ -3,6 +3,7 @@ package io.flotilla.chaos.cli;
 import io.flotilla.chaos.cluster.ChaosException;
 import io.flotilla.chaos.fault.Fault;
 import io.flotilla.chaos.history.Acks;
+import io.flotilla.chaos.history.Workload;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -23,6 +24,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     footer = {
       "  chaos run --suite kill --acks all --time 60s --seed 7",
       "  chaos run --suite all",
+      "  chaos run --workload compaction --suite absence",
       "  chaos compare"
     },
     subcommands = {
@@ -66,6 +68,7 @@ public final class Chaos {
         .setExpandAtFiles(false)
         .registerConverter(Duration.class, Words::duration)
         .registerConverter(Acks.class, Words::acks)
+        .registerConverter(Workload.class, Words::workload)
         .registerConverter(Fault.class, Words::fault)
         .setParameterExceptionHandler((e, args) -> wrongUsage(e))
         .setExecutionExceptionHandler(

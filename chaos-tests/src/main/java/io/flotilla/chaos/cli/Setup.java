@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.flotilla.chaos.cluster.ClusterFile;
 import io.flotilla.chaos.fault.Fault;
 import io.flotilla.chaos.history.Acks;
+import io.flotilla.chaos.history.Workload;
 import io.flotilla.chaos.report.TextReport;
 import io.flotilla.chaos.run.Length;
 import io.flotilla.chaos.run.Plan;
@@ -35,6 +36,12 @@ final class Setup {
 
   @Spec(Spec.Target.MIXEE)
   private @Nullable CommandSpec spec;
+
+  @Option(
+      names = "--workload",
+      paramLabel = "NAME",
+      description = "One that 'chaos list' shows (default: ${DEFAULT-VALUE}).")
+  private Workload workload = Workload.APPEND;
 
   @Option(
       names = "--only",
@@ -90,7 +97,12 @@ final class Setup {
   /** Carries out a run, with a line on the error stream for each thing that happens. */
   Run run(Suite suite, Acks acks, long seed, Length length) throws IOException {
     PrintWriter err = commandLine().getErr();
-    err.printf("Suite %s on %d nodes, acks=%s, seed %d%n", suite, subject().size(), acks, seed);
+    require(
+        acks == Acks.ALL || workload == Workload.APPEND,
+        "The workload " + workload + " runs only at acks=all");
+    err.printf(
+        "Workload %s, suite %s on %d nodes, acks=%s, seed %d%n",
+        workload, suite, subject().size(), acks, seed);
     long start = System.nanoTime();
     return run(
         suite,
@@ -102,7 +114,7 @@ final class Setup {
 
   Run run(Suite suite, Acks acks, long seed, Length length, Consumer<String> commentary)
       throws IOException {
-    return Run.of(new Plan(subject(), suite, acks, seed, length, rate), out, commentary);
+    return Run.of(new Plan(subject(), workload, suite, acks, seed, length, rate), out, commentary);
   }
 
   /** Prints a run's verdict, and writes its report. */

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.flotilla.chaos.fault.Fault;
 import io.flotilla.chaos.history.Acks;
+import io.flotilla.chaos.history.Workload;
 import io.flotilla.chaos.schedule.Suite;
 import java.time.Duration;
 import java.util.List;
@@ -31,6 +32,10 @@ final class Words {
   /** Kafka also spells all as -1. */
   static Acks acks(String word) {
     return oneOf(tidy(word).equals("-1") ? "all" : word, List.of(Acks.values()), Acks::toString);
+  }
+
+  static Workload workload(String word) {
+    return oneOf(word, List.of(Workload.values()), Workload::toString);
   }
 
   static Fault fault(String word) {

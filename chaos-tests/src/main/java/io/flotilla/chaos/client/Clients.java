@@ -16,13 +16,12 @@ public final class Clients implements AutoCloseable {
   private volatile boolean stopping;
 
   /** Starts the load, on a topic that exists. */
-  public Clients(Load load, Recorder recorder) {
-    this.recorder = recorder;
-    progress = new Progress(load.partitions());
+  public Clients(Routine routine) {
+    recorder = routine.recorder;
+    progress = routine.progress;
     IntStream.range(0, Load.PRODUCERS)
-        .forEach(process -> start(() -> new Writer(process, load, recorder, progress)));
-    start(() -> Reader.follower(Load.PRODUCERS, load, recorder, progress));
-    start(() -> Reader.wanderer(Load.PRODUCERS + 1, load, recorder, progress));
+        .forEach(process -> start(() -> new Writer(process, routine)));
+    routine.consumers().forEach(this::start);
   }
 
   public Progress progress() {

@@ -1,12 +1,14 @@
 package io.flotilla.chaos.client;
 
 import io.flotilla.chaos.history.Acks;
+import io.flotilla.chaos.history.Workload;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -19,6 +21,7 @@ import org.apache.kafka.common.serialization.LongDeserializer;
  * @param requestTimeout when a client gives up on a node, and looks for another
  */
 public record Load(
+    Workload workload,
     String bootstrap,
     String topic,
     int partitions,
@@ -63,14 +66,33 @@ public record Load(
             ""));
   }
 
+  /** Times in a workload scale with this, as faults do: how long a node may be silent. */
+  Duration failureTimeout() {
+    return requestTimeout.dividedBy(2);
+  }
+
+  /** An admin client that gives up on a call after one request timeout. */
+  Admin newAdmin(int retries) {
+    Map<String, Object> settings = clientSettings();
+    settings.put(CommonClientConfigs.RETRIES_CONFIG, retries);
+    settings.put(
+        CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) requestTimeout.toMillis());
+    return Admin.create(settings);
+  }
+
   /** A consumer in no group, which reports a position that has gone and does not move by itself. */
   KafkaConsumer<Long, Long> newConsumer(int fetchBytes) {
+    return newConsumer(fetchBytes, Map.of());
+  }
+
+  KafkaConsumer<Long, Long> newConsumer(int fetchBytes, Map<String, Object> overrides) {
     Map<String, Object> settings = clientSettings();
     settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
     settings.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
     settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, (int) requestTimeout.toMillis() / 10);
     settings.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, fetchBytes);
     settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 10_000);
+    settings.putAll(overrides);
     return new KafkaConsumer<>(settings, new LongDeserializer(), new LongDeserializer());
   }
 }

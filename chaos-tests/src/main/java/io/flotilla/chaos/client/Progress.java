@@ -13,12 +13,14 @@ public final class Progress {
   // The highest value of each producer, for each key in turn.
   private final AtomicLongArray lastAcknowledged;
   private final AtomicLongArray lastRead;
+  private final AtomicLongArray starts;
   private final AtomicLongArray readEnds;
   private final LongAdder acknowledged = new LongAdder();
 
   Progress(int keys) {
     lastAcknowledged = new AtomicLongArray(keys * Load.PRODUCERS);
     lastRead = new AtomicLongArray(keys * Load.PRODUCERS);
+    starts = new AtomicLongArray(keys);
     readEnds = new AtomicLongArray(keys);
   }
 
@@ -41,9 +43,14 @@ public final class Progress {
     return acknowledged.sum();
   }
 
-  /** The offset after the last record that has been read from a key. */
-  long readEnd(int key) {
-    return readEnds.get(key);
+  /** An offset at a share of the way from a key's start to the last record that has been read. */
+  long offsetAt(int key, double share) {
+    long start = starts.get(key);
+    return start + (long) (share * Math.max(0, readEnds.get(key) - start));
+  }
+
+  void sawStart(int key, long offset) {
+    starts.accumulateAndGet(key, offset, Math::max);
   }
 
   void sent(Event.Send send) {

@@ -1,65 +1,117 @@
 package io.flotilla.chaos.client;
 
+import static java.util.Objects.requireNonNull;
+
 import io.flotilla.chaos.history.Event;
 import io.flotilla.chaos.history.Recorder;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 
-/** A consumer that records each of its operations. It belongs to one thread. */
-final class Reader {
+/** A consumer in no group, which records each of its operations. It belongs to one thread. */
+final class Reader implements AutoCloseable {
   private static final Duration POLL_TIMEOUT = Duration.ofMillis(100);
 
   private final int process;
+  private final Routine routine;
   private final Load load;
   private final Recorder recorder;
   private final KafkaConsumer<Long, Long> consumer;
   private final Map<Integer, Long> positions = new HashMap<>();
+  private final Set<Integer> refused = new TreeSet<>();
   private boolean hasComplained;
 
-  private Reader(int process, Load load, Recorder recorder, int fetchBytes) {
+  Reader(int process, Routine routine, int fetchBytes) {
     this.process = process;
-    this.load = load;
-    this.recorder = recorder;
+    this.routine = routine;
+    load = routine.load;
+    recorder = routine.recorder;
     consumer = load.newConsumer(fetchBytes);
   }
 
   /** Follows every key from its start, and so reads each record as soon as it is readable. */
-  static Client follower(int process, Load load, Recorder recorder, Progress progress) {
-    Reader reader = new Reader(process, load, recorder, 1 << 20);
-    reader.assign(load.keys());
-    load.keys().forEach(key -> reader.seek(key, 0));
-    return reader.repeating(Duration.ofMillis(40), () -> reader.poll().forEach(progress::read));
+  static Client follower(Routine routine) {
+    Reader reader = new Reader(Routine.FOLLOWER, routine, 1 << 20);
+    reader.assign(routine.load.keys());
+    routine.load.keys().forEach(key -> reader.seek(key, 0));
+    return Client.repeating(
+        Duration.ofMillis(40),
+        () -> {
+          reader.poll().forEach(routine.progress::read);
+          reader.skipDeleted();
+        },
+        reader::close);
   }
 
   /**
    * Jumps about in what has been read before, and so reads old files after restarts and repairs.
    */
-  static Client wanderer(int process, Load load, Recorder recorder, Progress progress) {
-    Reader reader = new Reader(process, load, recorder, 4 << 10);
-    Generator generator = new Generator(load.seed(), process, load.partitions());
-    return reader.repeating(
+  static Client wanderer(Routine routine) {
+    Reader reader = new Reader(Routine.WANDERER, routine, 4 << 10);
+    Generator generator =
+        new Generator(routine.load.seed(), Routine.WANDERER, routine.load.partitions());
+    return Client.repeating(
         Duration.ofMillis(150),
         () -> {
           Generator.Jump jump = generator.nextJump();
-          reader.assign(List.of(jump.key()));
-          reader.seek(jump.key(), (long) (jump.share() * progress.readEnd(jump.key())));
-          reader.poll();
-        });
+          reader.readOnce(jump.key(), routine.progress.offsetAt(jump.key(), jump.share()));
+          reader.skipDeleted();
+        },
+        reader::close);
   }
 
-  private Client repeating(Duration rest, Runnable work) {
-    return Client.repeating(rest, work, () -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
+  void readOnce(int key, long offset) {
+    assign(List.of(key));
+    seek(key, offset);
+    poll();
+  }
+
+  /**
+   * Asks where keys start and end, and returns nothing if some do not answer. Only a leader that is
+   * still in office gives an end, so asking for that first keeps a deposed one from giving a start.
+   */
+  List<Event.Bounds> bounds(List<Integer> keys) {
+    List<TopicPartition> partitions = load.partitionsOf(keys);
+    Map<TopicPartition, Long> ends;
+    Map<TopicPartition, Long> starts;
+    try {
+      ends = consumer.endOffsets(partitions, load.requestTimeout());
+      starts = consumer.beginningOffsets(partitions, load.requestTimeout());
+    } catch (TimeoutException noAnswer) {
+      return List.of();
+    }
+    List<Event.Bounds> all = new ArrayList<>();
+    for (TopicPartition partition : partitions) {
+      long start = requireNonNull(starts.get(partition));
+      all.add(
+          new Event.Bounds(
+              process, partition.partition(), start, requireNonNull(ends.get(partition))));
+      routine.progress.sawStart(partition.partition(), start);
+    }
+    all.forEach(recorder::record);
+    return all;
+  }
+
+  @Override
+  public void close() {
+    consumer.close(CloseOptions.timeout(Duration.ZERO));
   }
 
   private void assign(List<Integer> keys) {
     recorder.record(new Event.Assign(process, keys));
     positions.clear();
+    refused.clear();
     consumer.assign(load.partitionsOf(keys));
   }
 
@@ -72,14 +124,35 @@ final class Reader {
   private List<Event.Run> poll() {
     recorder.record(new Event.Poll(process));
     try {
-      List<Event.Run> runs = Runs.of(consumer.poll(POLL_TIMEOUT));
+      List<Event.Run> runs = Runs.of(consumer.poll(POLL_TIMEOUT), routine);
       recorder.record(new Event.PollOk(process, runs));
       runs.forEach(run -> positions.put(run.key(), run.end()));
       return runs;
     } catch (KafkaException e) {
       recorder.record(new Event.PollFail(process, e.toString()));
-      recover(e);
+      if (routine.deletesRecords()
+          && e instanceof OffsetOutOfRangeException gone
+          && !(e instanceof LogTruncationException)) {
+        gone.offsetOutOfRangePartitions().forEach(this::noteRefusal);
+      } else {
+        recover(e);
+      }
       return List.of();
+    }
+  }
+
+  private void noteRefusal(TopicPartition partition, long offset) {
+    recorder.record(new Event.OutOfRange(process, partition.partition(), offset));
+    refused.add(partition.partition());
+  }
+
+  /** Moves on to the start of each key whose position was refused. */
+  private void skipDeleted() {
+    if (!refused.isEmpty()) {
+      for (Event.Bounds bounds : bounds(List.copyOf(refused))) {
+        refused.remove(bounds.key());
+        seek(bounds.key(), bounds.start());
+      }
     }
   }
 

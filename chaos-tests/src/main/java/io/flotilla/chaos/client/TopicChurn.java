@@ -2,14 +2,11 @@ package io.flotilla.chaos.client;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.common.KafkaFuture;
 
 /**
  * Creates and deletes small topics beside the run's own, so that faults find the metadata log in
@@ -35,28 +32,20 @@ public final class TopicChurn {
 
   /** It never retries, since a late first attempt could bring back a topic that was deleted. */
   Client open() {
-    Map<String, Object> settings = load.clientSettings();
-    settings.put(CommonClientConfigs.RETRIES_CONFIG, 0);
-    settings.put(
-        CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) load.requestTimeout().toMillis());
-    Admin admin = Admin.create(settings);
+    Admin admin = load.newAdmin(0);
     return Client.repeating(REST, () -> change(admin), () -> admin.close(Duration.ZERO));
   }
 
   private void change(Admin admin) {
     String name = "churn-" + ++attempts;
-    if (!succeeds(admin.createTopics(List.of(new NewTopic(name, 1, (short) nodes))).all())) {
+    if (!Topics.succeeds(admin.createTopics(List.of(new NewTopic(name, 1, (short) nodes))).all())) {
       return;
     }
     if (attempts % KEEP_ONE_IN == 0 && kept.size() < MOST_KEPT) {
       kept.add(name);
-    } else if (succeeds(admin.deleteTopics(List.of(name)).all())) {
+    } else if (Topics.succeeds(admin.deleteTopics(List.of(name)).all())) {
       deleted.add(name);
     }
-  }
-
-  private static boolean succeeds(KafkaFuture<Void> change) {
-    return change.toCompletionStage().handle((done, e) -> e == null).toCompletableFuture().join();
   }
 
   /** Says which acknowledged changes the cluster has forgotten, if any. */

@@ -1,5 +1,6 @@
 package io.flotilla.chaos.client;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -7,25 +8,43 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 
-/** Creates and deletes the topic of a run. Each call waits for its outcome, even if interrupted. */
+/**
+ * Creates, changes and deletes the topic of a run. Each call waits for its outcome, even if
+ * interrupted.
+ */
 public final class Topics {
   private Topics() {}
 
   /** The topic is on every node, and a majority has to have each write. */
-  public static void create(Load load, int nodes) {
-    NewTopic topic =
-        new NewTopic(load.topic(), load.partitions(), (short) nodes)
-            .configs(
-                Map.of(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, String.valueOf(nodes / 2 + 1)));
+  static void create(Load load, int nodes, Map<String, String> settings) {
+    Map<String, String> all = new HashMap<>(settings);
+    all.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, String.valueOf(nodes / 2 + 1));
+    NewTopic topic = new NewTopic(load.topic(), load.partitions(), (short) nodes).configs(all);
     call(
         load,
         "create the topic " + load.topic(),
         admin -> admin.createTopics(List.of(topic)).all());
+  }
+
+  static void alter(Load load, Map<String, String> settings) {
+    ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, load.topic());
+    List<AlterConfigOp> changes =
+        settings.entrySet().stream()
+            .map(setting -> new ConfigEntry(setting.getKey(), setting.getValue()))
+            .map(entry -> new AlterConfigOp(entry, AlterConfigOp.OpType.SET))
+            .toList();
+    call(
+        load,
+        "change the topic " + load.topic(),
+        admin -> admin.incrementalAlterConfigs(Map.of(topic, changes)).all());
   }
 
   public static void delete(Load load) {
@@ -37,6 +56,10 @@ public final class Topics {
 
   static Set<String> list(Load load) {
     return call(load, "list the topics", admin -> admin.listTopics().names());
+  }
+
+  static boolean succeeds(KafkaFuture<Void> change) {
+    return change.toCompletionStage().handle((done, e) -> e == null).toCompletableFuture().join();
   }
 
   private static <T> T call(Load load, String task, Function<Admin, KafkaFuture<T>> request) {

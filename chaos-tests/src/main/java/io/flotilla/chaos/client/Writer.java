@@ -8,7 +8,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.errors.KafkaStorageException;
 import org.apache.kafka.common.errors.NotEnoughReplicasException;
@@ -28,6 +27,7 @@ final class Writer implements Client {
   /** Sends that a stall has put off are made up for, up to this many seconds' worth. */
   private static final int BACKLOG_SECONDS = 5;
 
+  private final Routine routine;
   private final Load load;
   private final Recorder recorder;
   private final Progress progress;
@@ -38,10 +38,11 @@ final class Writer implements Client {
   private long lastTickNanos = System.nanoTime();
   private double due;
 
-  Writer(int process, Load load, Recorder recorder, Progress progress) {
-    this.load = load;
-    this.recorder = recorder;
-    this.progress = progress;
+  Writer(int process, Routine routine) {
+    this.routine = routine;
+    load = routine.load;
+    recorder = routine.recorder;
+    progress = routine.progress;
     generator = new Generator(load.seed(), process, load.partitions());
     sendsPerSecond = (double) load.rate() / Load.PRODUCERS;
     window = new Semaphore((int) Math.ceil(sendsPerSecond * BACKLOG_SECONDS));
@@ -70,9 +71,7 @@ final class Writer implements Client {
       Event.Send send = generator.nextSend();
       progress.sent(send);
       recorder.record(send);
-      producer.send(
-          new ProducerRecord<>(load.topic(), send.key(), null, send.value()),
-          (metadata, error) -> ended(send, metadata, error));
+      producer.send(routine.recordOf(send), (metadata, error) -> ended(send, metadata, error));
     }
   }
 

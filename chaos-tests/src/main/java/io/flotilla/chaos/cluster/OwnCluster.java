@@ -7,7 +7,6 @@ import io.flotilla.chaos.node.OrderDesk;
 import io.flotilla.node.launch.FreePorts;
 import io.flotilla.node.launch.LocalCluster;
 import io.flotilla.node.launch.NodeProcess;
-import io.flotilla.node.settings.NodeSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -27,21 +26,23 @@ public final class OwnCluster implements Cluster {
   /** A quarter of the default, so that a failover fits into a short fault. */
   public static final Duration ELECTION_TIMEOUT = Duration.ofMillis(500);
 
-  private static final String SMALL_FILE_BYTES = Integer.toString(128 << 10);
+  private static final int SMALL_FILE_BYTES = 128 << 10;
 
-  /** Files roll, journal files are reused, and checkpoints and scrubs happen within seconds. */
+  /**
+   * Files roll and are reused, and checkpoints, scrubs, deletions, snapshots of the metadata and
+   * compactions in several rounds all happen within seconds.
+   */
   private static final Map<String, String> SETTINGS =
-      Map.of(
-          NodeSettings.ELECTION_TIMEOUT.name(),
-          Long.toString(ELECTION_TIMEOUT.toMillis()),
-          NodeSettings.REPLICA_LAG_TIME_MAX.name(),
-          "2000",
-          NodeSettings.LOG_SEGMENT_BYTES.name(),
-          SMALL_FILE_BYTES,
-          NodeSettings.JOURNAL_FILE_BYTES.name(),
-          SMALL_FILE_BYTES,
-          NodeSettings.LOG_SCRUB_INTERVAL.name(),
-          "5000");
+      Map.ofEntries(
+          setting("election.timeout.ms", ELECTION_TIMEOUT.toMillis()),
+          setting("replica.lag.time.max.ms", 2_000),
+          setting("log.segment.bytes", SMALL_FILE_BYTES),
+          setting("journal.file.bytes", SMALL_FILE_BYTES),
+          setting("log.scrub.interval.ms", 5_000),
+          setting("log.retention.check.interval.ms", 200),
+          setting("log.cleaner.backoff.ms", 200),
+          setting("log.cleaner.dedupe.buffer.size", 32 << 10),
+          setting("metadata.log.max.record.bytes.between.snapshots", 1));
 
   private final Network network = new Network();
   private final SortedMap<Integer, OwnNode> nodes = new TreeMap<>();
@@ -49,6 +50,10 @@ public final class OwnCluster implements Cluster {
   private final Set<Integer> paused = new HashSet<>();
 
   private OwnCluster() {}
+
+  private static Map.Entry<String, String> setting(String name, long value) {
+    return Map.entry(name, Long.toString(value));
+  }
 
   /**
    * Lays out a cluster, which the first {@link #heal} starts.
@@ -73,6 +78,7 @@ public final class OwnCluster implements Cluster {
       cluster.nodes.put(
           id,
           new OwnNode(
+              id,
               files,
               options -> jvm.launcher(main, files, options),
               evidence -> onDeath.accept(id, evidence)));

@@ -2,10 +2,12 @@ package io.flotilla.chaos.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import io.flotilla.chaos.history.Event;
 import io.flotilla.chaos.node.ChaosNode;
 import io.flotilla.chaos.node.Order;
 import io.flotilla.chaos.node.OrderDesk;
 import io.flotilla.chaos.node.Spans;
+import io.flotilla.chaos.node.Survivors;
 import io.flotilla.node.launch.Attempt;
 import io.flotilla.node.launch.Launcher;
 import io.flotilla.node.launch.NodeProcess;
@@ -33,12 +35,18 @@ public final class OwnNode {
     }
   }
 
+  private final int id;
   private final NodeProcess files;
   private final Function<List<String>, Launcher> launchers;
   private final Consumer<String> onDeath;
   private @Nullable Life life;
 
-  OwnNode(NodeProcess files, Function<List<String>, Launcher> launchers, Consumer<String> onDeath) {
+  OwnNode(
+      int id,
+      NodeProcess files,
+      Function<List<String>, Launcher> launchers,
+      Consumer<String> onDeath) {
+    this.id = id;
     this.files = files;
     this.launchers = launchers;
     this.onDeath = onDeath;
@@ -133,6 +141,16 @@ public final class OwnNode {
               IntStream.range(0, partitions)
                   .mapToObj(key -> Spans.parse(ask(Order.DIGEST_PARTITION.with(key, topic))))
                   .toList()));
+    } catch (ChaosException unreadable) {
+      return Optional.empty();
+    }
+  }
+
+  /** Has the node list one compacted replica; nothing if that cannot be read just now. */
+  public Optional<Event.ReplicaRecords> survivors(String topic, int partition) {
+    try {
+      String answer = ask(Order.LIST_SURVIVORS.with(partition, topic));
+      return Optional.of(Survivors.parse(id, partition, answer));
     } catch (ChaosException unreadable) {
       return Optional.empty();
     }

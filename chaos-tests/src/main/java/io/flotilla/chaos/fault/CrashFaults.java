@@ -54,7 +54,7 @@ public final class CrashFaults {
    * No sync completes on any victim before the first one dies, so none can outlive the cut by a
    * write. The moment between also leaves the journals something to tear.
    */
-  private static Effect cutPower(Strike strike) {
+  static Effect cutPower(Strike strike) {
     long seed = strike.random().nextLong();
     Parallel.map(strike.victims(), id -> strike.own().node(id).ask(Order.STALL_SYNCS.with(0)));
     strike.last(0, 0.1);

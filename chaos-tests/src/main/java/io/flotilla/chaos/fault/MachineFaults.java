@@ -4,6 +4,7 @@ import io.flotilla.chaos.cluster.Ability;
 import io.flotilla.chaos.cluster.OwnNode;
 import io.flotilla.chaos.cluster.Probe;
 import io.flotilla.chaos.fault.Fault.Mixing;
+import io.flotilla.chaos.history.Event;
 import io.flotilla.chaos.node.Order;
 import io.flotilla.log.disk.FaultyDisk;
 import io.flotilla.node.launch.Wait;
@@ -43,7 +44,7 @@ public final class MachineFaults {
 
   public static final Fault CLOCK_JUMP =
       onMachine(
-          "clock-jump",
+          Event.FaultStart.CLOCK_JUMP,
           "move wall clocks either way, by a second to a year",
           MachineFaults::clockJump);
 

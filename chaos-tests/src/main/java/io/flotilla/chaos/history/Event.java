@@ -51,7 +51,10 @@ public sealed interface Event {
    *
    * @param id unique in the run
    */
-  record FaultStart(int id, String fault, List<Integer> nodes) implements Event {}
+  record FaultStart(int id, String fault, List<Integer> nodes) implements Event {
+    /** The one name that means something to the checker: a node may then misjudge any age. */
+    public static final String CLOCK_JUMP = "clock-jump";
+  }
 
   /** Whether a fault was seen to take effect, and how. It may come before or after the stop. */
   record FaultEffect(int id, boolean seen, String evidence) implements Event {}
@@ -74,9 +77,12 @@ public sealed interface Event {
   /** After the healing, this key did not serve before the run gave up on it. */
   record NeverServed(int key, String error) implements Event {}
 
+  /** The final read of a key is to cover these offsets. Without this event, it starts at 0. */
+  record FinalBounds(int key, long start, long end) implements Event {}
+
   /**
-   * A part of the final read, which starts at offset 0 of every key once all sends have ended. It
-   * is not recorded as polls too. A read that starts again may repeat records.
+   * A part of the final read, which covers every key once all sends have ended. It is not recorded
+   * as polls too. A read that starts again may repeat records.
    */
   record FinalRecords(Run run) implements Event {}
 
@@ -87,12 +93,70 @@ public sealed interface Event {
    */
   record FinalRead(int key, boolean complete) implements Event {}
 
+  /** With every fault healed, a consumer's position stayed short of a key's end offset. */
+  record Stuck(int key, long position, long end) implements Event {}
+
   /**
    * What one replica holds, once the replicas have had time to catch up. All replicas of a key must
    * be cut into spans by the same rule, such as every 1,000 offsets; then equal logs give equal
-   * lists. An empty replica has no spans.
+   * lists. A replica that never had a record has no spans.
    */
   record ReplicaLog(int node, int key, List<Span> spans) implements Event {}
+
+  /**
+   * A key may lose a record that is this old, or that has this many bytes after it.
+   *
+   * @param recordBytes the most that one record takes in the key's log
+   */
+  record Retention(int key, long millis, long bytes, int recordBytes) implements Event {}
+
+  /**
+   * A process asked for a key's latest offset and then for its earliest, after its previous event.
+   */
+  record Bounds(int process, int key, long start, long end) implements Event {}
+
+  /** A process was told that an offset, which it had seen in the log, is out of range. */
+  record OutOfRange(int process, int key, long offset) implements Event {}
+
+  /**
+   * A process is about to ask that the records before an offset be deleted. It may get no answer.
+   */
+  record Delete(int process, int key, long offset) implements Event {}
+
+  /** The request of a process to delete the records before an offset was acknowledged. */
+  record DeleteOk(int process, int key, long offset) implements Event {}
+
+  /** The topic is compacted, and keeps each tombstone for at least this long. */
+  record Compaction(long tombstoneMillis) implements Event {}
+
+  /** The send of this value, which has just begun, sets a record key or deletes it. */
+  record Keyed(long value, long recordKey, boolean tombstone) implements Event {}
+
+  /** All that one replica of a compacted key held below an offset, at one recent moment. */
+  record ReplicaRecords(int node, int key, long end, List<Run> runs) implements Event {}
+
+  /** A process is a member of the group, and owns these keys in a generation or member epoch. */
+  record Owns(int process, int generation, List<Integer> keys) implements Event {}
+
+  /** A member has ended, without a word to the group if it was killed. Its process starts anew. */
+  record MemberEnded(int process, boolean killed) implements Event {}
+
+  /** A process is about to commit these offsets. It has one commit in flight at a time. */
+  record Commit(int process, List<Position> positions) implements Event {}
+
+  /** The commit of a process was acknowledged. */
+  record CommitOk(int process) implements Event {}
+
+  /**
+   * The commit of a process has an unknown outcome, since an attempt of it may have got through.
+   */
+  record CommitInfo(int process, String error) implements Event {}
+
+  /** A process is about to learn the group's offsets of these keys. It may get no answer. */
+  record FetchOffsets(int process, List<Integer> keys) implements Event {}
+
+  /** A process learnt the group's offset of a key, which is 0 if none was committed. */
+  record FetchedOffset(int process, int key, long offset) implements Event {}
 
   /** The test itself went wrong or was interrupted, so the run cannot be valid. */
   record Aborted(String reason) implements Event {}
@@ -104,11 +168,24 @@ public sealed interface Event {
       return offset + values.size();
     }
 
+    /** Adds a record to the last of some runs that this method has made, or begins another. */
+    public static void append(List<Run> runs, int key, long offset, long value) {
+      Run last = runs.isEmpty() ? null : runs.get(runs.size() - 1);
+      if (last == null || last.key != key || last.end() != offset) {
+        last = new Run(key, offset, new LongArrayList());
+        runs.add(last);
+      }
+      last.values.add(value);
+    }
+
     /** A run over an array, which is not copied. */
     public static Run of(int key, long offset, long... values) {
       return new Run(key, offset, LongArrayList.wrap(values));
     }
   }
+
+  /** An offset of a key. */
+  record Position(int key, long offset) {}
 
   /** Any digest of the {@code count} records of a replica that start at {@code offset}. */
   record Span(long offset, int count, long digest) {}

@@ -7,7 +7,13 @@ package io.flotilla.chaos.history;
  * @param recoveryBoundMillis how soon after the final healing every partition must serve again
  */
 public record Header(
-    String suite, long seed, Acks acks, int nodes, int partitions, long recoveryBoundMillis) {
+    Workload workload,
+    String suite,
+    long seed,
+    Acks acks,
+    int nodes,
+    int partitions,
+    long recoveryBoundMillis) {
   private static final int MAX_PARTITIONS = 100_000;
 
   public Header {

@@ -30,6 +30,8 @@ public enum Order {
   LIST_SHORT_ISRS,
   /** Answers with the spans of this node's replica of the given partition of the given topic. */
   DIGEST_PARTITION,
+  /** Answers with the records that compaction has left in that replica. */
+  LIST_SURVIVORS,
   /** Answers with the spans of this node's replica of the metadata. */
   DIGEST_METADATA;
 

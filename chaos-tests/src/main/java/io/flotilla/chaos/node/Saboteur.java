@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.flotilla.log.LogId;
+import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.disk.FaultyDisk;
 import io.flotilla.node.Node;
 import io.flotilla.node.metadata.MetadataImage;
@@ -18,6 +19,7 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
+import org.apache.kafka.common.config.TopicConfig;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out orders inside a node's process, on one thread at a time. */
@@ -52,8 +54,10 @@ final class Saboteur {
       case READ_CLOCK -> result = String.valueOf(clock.millis());
       case HAS_RECOVERED -> result = String.valueOf(node != null);
       case LIST_SHORT_ISRS -> result = shortIsrs(number.getAsLong());
-      case DIGEST_PARTITION -> result = digest(logOf(words.get(2), (int) number.getAsLong()));
-      case DIGEST_METADATA -> result = digest(MetadataImage.LOG_ID);
+      case DIGEST_PARTITION -> result = digest(topic(words.get(2)), number.getAsLong());
+      case LIST_SURVIVORS ->
+          result = Survivors.of(replica(topic(words.get(2)), number.getAsLong()));
+      case DIGEST_METADATA -> result = Spans.format(Spans.of(replica(MetadataImage.LOG_ID)));
     }
     answer.accept(result);
   }
@@ -85,13 +89,24 @@ final class Saboteur {
         .collect(joining(" "));
   }
 
-  private LogId logOf(String topicName, int partition) {
-    Topic topic = requireNonNull(node().cluster().image().topic(topicName), "it has no such topic");
-    return topic.partitions().get(partition).logId();
+  private String digest(Topic topic, long partition) throws IOException {
+    ReplicatedLog log = replica(topic, partition);
+    boolean compacted =
+        TopicConfig.CLEANUP_POLICY_COMPACT.equals(
+            topic.settings().get(TopicConfig.CLEANUP_POLICY_CONFIG));
+    return Spans.format(compacted ? Spans.ofLatestValues(log) : Spans.of(log));
   }
 
-  private String digest(LogId id) throws IOException {
-    return Spans.format(Spans.of(requireNonNull(node().logs().log(id), "it has no such replica")));
+  private Topic topic(String name) {
+    return requireNonNull(node().cluster().image().topic(name), "it has no such topic");
+  }
+
+  private ReplicatedLog replica(Topic topic, long partition) {
+    return replica(topic.partitions().get((int) partition).logId());
+  }
+
+  private ReplicatedLog replica(LogId id) {
+    return requireNonNull(node().logs().log(id), "it has no such replica");
   }
 
   private Node node() {

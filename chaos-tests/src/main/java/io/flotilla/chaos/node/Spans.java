@@ -4,20 +4,18 @@ import static java.util.stream.Collectors.joining;
 
 import io.flotilla.chaos.history.Event.Span;
 import io.flotilla.log.ReplicatedLog;
-import io.flotilla.log.Slice;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
-import org.apache.kafka.common.record.internal.MemoryRecords;
-import org.apache.kafka.common.record.internal.RecordBatch;
 
 /** Digests of a replica's bytes. Equal logs give equal spans, however their files are cut. */
 public final class Spans {
   private static final int RECORDS_PER_SPAN = 1_000;
-  private static final int READ_BYTES = 1 << 20;
 
   private Spans() {}
 
@@ -25,35 +23,45 @@ public final class Spans {
   static List<Span> of(ReplicatedLog log) throws IOException {
     List<Span> spans = new ArrayList<>();
     CRC32C digest = new CRC32C();
+    long start = log.startOffset();
     long end = log.committedOffset();
-    long spanStart = log.startOffset();
-    long next = spanStart;
-    while (next < end) {
-      ByteBuffer bytes = read(log, next);
-      int position = 0;
-      for (RecordBatch batch : MemoryRecords.readableRecords(bytes).batches()) {
-        digest.update(bytes.slice(position, batch.sizeInBytes()));
-        position += batch.sizeInBytes();
-        next = batch.nextOffset();
-        if (next - spanStart >= RECORDS_PER_SPAN || next >= end) {
-          spans.add(new Span(spanStart, Math.toIntExact(next - spanStart), digest.getValue()));
-          digest.reset();
-          spanStart = next;
-        }
-      }
-      if (position == 0) {
-        throw new IOException("there is no whole batch at offset " + next);
-      }
-    }
-    return spans;
+    Batches.forEach(
+        log,
+        start,
+        end,
+        (batch, bytes) -> {
+          digest.update(bytes);
+          Span last = spans.isEmpty() ? new Span(start, 0, 0) : spans.get(spans.size() - 1);
+          long offset = last.offset() + last.count();
+          int count = Math.toIntExact(batch.nextOffset() - offset);
+          if (count >= RECORDS_PER_SPAN || batch.nextOffset() >= end) {
+            spans.add(new Span(offset, count, digest.getValue()));
+            digest.reset();
+          }
+        });
+    // Replicas that have lost all their records still have to agree on where they end.
+    return spans.isEmpty() && end > 0 ? List.of(new Span(end, 0, 0)) : spans;
   }
 
-  private static ByteBuffer read(ReplicatedLog log, long offset) throws IOException {
-    try (Slice slice = log.read(offset, READ_BYTES, true).join()) {
-      ByteBuffer bytes = ByteBuffer.allocate(slice.size());
-      slice.copyTo(bytes);
-      return bytes.flip();
-    }
+  /** One span for a compacted replica, of just what all must share: each key's latest value. */
+  static List<Span> ofLatestValues(ReplicatedLog log) throws IOException {
+    Map<ByteBuffer, Long> digests = new HashMap<>();
+    long start = log.startOffset();
+    long end = log.committedOffset();
+    Batches.forEach(
+        log,
+        start,
+        end,
+        (batch, bytes) ->
+            batch.forEach(
+                record ->
+                    digests.put(
+                        record.key(),
+                        record.hasValue()
+                            ? record.offset() << 32 ^ record.value().hashCode()
+                            : 0)));
+    long digest = digests.values().stream().mapToLong(Long::longValue).sum();
+    return List.of(new Span(start, Math.toIntExact(end - start), digest));
   }
 
   static String format(List<Span> spans) {

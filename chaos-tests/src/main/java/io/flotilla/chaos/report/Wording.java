@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What the page and the terminal both say about a verdict. */
 final class Wording {
@@ -37,6 +38,7 @@ final class Wording {
     Header header = verdict.header();
     return String.join(
         ", ",
+        "workload " + header.workload(),
         "suite " + header.suite(),
         "acks=" + header.acks(),
         "seed " + header.seed(),
@@ -74,21 +76,26 @@ final class Wording {
   static List<Figure> figures(Verdict verdict) {
     Totals totals = verdict.totals();
     long seen = verdict.faults().stream().filter(Fault::seen).count();
-    return List.of(
-        new Figure("Acknowledged", Phrases.number(totals.acknowledged())),
-        new Figure("Lost", Phrases.number(verdict.lostWrites())),
-        new Figure("Refused", Phrases.number(totals.failed())),
-        new Figure("Outcome unknown", Phrases.number(totals.unknown())),
-        new Figure("Records polled", Phrases.number(totals.polled())),
-        new Figure("In the final read", Phrases.number(totals.finalRecords())),
-        new Figure("Faults that took effect", seen + " of " + verdict.faults().size()),
-        new Figure("Replicas compared", Phrases.number(totals.replicasCompared())),
-        new Figure("Latency, median", latency(verdict, totals.medianLatency())),
-        new Figure("Latency, p99", latency(verdict, totals.p99Latency())),
-        new Figure("Served again after", recovery(verdict)),
-        new Figure(
-            "Bound on recovery",
-            duration(Duration.ofMillis(verdict.header().recoveryBoundMillis()))));
+    Stream<Figure> shared =
+        Stream.of(
+            new Figure("Acknowledged", Phrases.number(totals.acknowledged())),
+            new Figure("Lost", Phrases.number(verdict.lostWrites())),
+            new Figure("Refused", Phrases.number(totals.failed())),
+            new Figure("Outcome unknown", Phrases.number(totals.unknown())),
+            new Figure("Records polled", Phrases.number(totals.polled())),
+            new Figure("In the final read", Phrases.number(totals.finalRecords())),
+            new Figure("Faults that took effect", seen + " of " + verdict.faults().size()),
+            new Figure("Replicas compared", Phrases.number(totals.replicasCompared())),
+            new Figure("Latency, median", latency(verdict, totals.medianLatency())),
+            new Figure("Latency, p99", latency(verdict, totals.p99Latency())),
+            new Figure("Served again after", recovery(verdict)),
+            new Figure(
+                "Bound on recovery",
+                duration(Duration.ofMillis(verdict.header().recoveryBoundMillis()))));
+    Stream<Figure> own =
+        totals.ofWorkload().stream()
+            .map(count -> new Figure(count.name(), Phrases.number(count.number())));
+    return Stream.concat(shared, own).toList();
   }
 
   /** The anomalies, with those that break the promise first. */

@@ -1,9 +1,9 @@
 package io.flotilla.chaos.run;
 
 import io.flotilla.chaos.client.Clients;
-import io.flotilla.chaos.client.FinalReader;
 import io.flotilla.chaos.client.Load;
 import io.flotilla.chaos.client.Progress;
+import io.flotilla.chaos.client.Routine;
 import io.flotilla.chaos.client.TopicChurn;
 import io.flotilla.chaos.client.Topics;
 import io.flotilla.chaos.cluster.ChaosException;
@@ -15,6 +15,7 @@ import io.flotilla.chaos.cluster.View;
 import io.flotilla.chaos.fault.Stage;
 import io.flotilla.chaos.history.Event;
 import io.flotilla.chaos.history.Recorder;
+import io.flotilla.chaos.history.Workload;
 import io.flotilla.chaos.schedule.Schedule;
 import io.flotilla.node.launch.Wait;
 import java.time.Duration;
@@ -41,6 +42,7 @@ final class Exercise {
     this.commentary = commentary;
     load =
         new Load(
+            plan.workload(),
             cluster.bootstrap(),
             "chaos-" + UUID.randomUUID(),
             plan.partitions(),
@@ -58,10 +60,11 @@ final class Exercise {
   void perform() {
     cluster.heal();
     awaitNodes();
-    Topics.create(load, cluster.nodeIds().size());
+    Routine routine = Routine.of(load, recorder);
+    routine.createTopic(cluster.nodeIds().size());
     hasTopic = true;
     TopicChurn churn = new TopicChurn(load, cluster.nodeIds().size());
-    try (Clients clients = new Clients(load, recorder)) {
+    try (Clients clients = new Clients(routine)) {
       Recovery recovery = new Recovery(cluster, load, clients.progress());
       Map<Integer, String> problems = recovery.inFull(key -> {});
       if (!problems.isEmpty()) {
@@ -73,10 +76,21 @@ final class Exercise {
       heal(recovery, strike(recovery, clients.progress()));
     }
     commentary.accept("Reading every partition.");
-    FinalReader.read(load, recorder, cluster.recoveryBound());
+    routine.finish(cluster.recoveryBound(), () -> inspect(churn));
+  }
+
+  private void inspect(TopicChurn churn) {
     if (cluster instanceof OwnCluster own) {
       ReplicaComparison.record(own, load, recorder);
+      listReplicas();
       churn.audit().map(Event.Breach::new).ifPresent(recorder::record);
+    }
+  }
+
+  /** After each step too, since a later copy from the leader would cover up what went wrong. */
+  private void listReplicas() {
+    if (plan.workload() == Workload.COMPACTION && cluster instanceof OwnCluster own) {
+      ReplicaComparison.list(own, load, recorder);
     }
   }
 
@@ -129,6 +143,7 @@ final class Exercise {
         // A node's death is an anomaly by itself, and the keys deserve a chance with it back.
         return cluster.hasDeadNode() ? Map.of() : stalled;
       }
+      listReplicas();
     }
   }
 

@@ -1,6 +1,7 @@
 package io.flotilla.chaos.run;
 
 import io.flotilla.chaos.history.Acks;
+import io.flotilla.chaos.history.Workload;
 import io.flotilla.chaos.schedule.Suite;
 
 /**
@@ -8,7 +9,14 @@ import io.flotilla.chaos.schedule.Suite;
  *
  * @param rate the records to send each second
  */
-public record Plan(Subject subject, Suite suite, Acks acks, long seed, Length length, int rate) {
+public record Plan(
+    Subject subject,
+    Workload workload,
+    Suite suite,
+    Acks acks,
+    long seed,
+    Length length,
+    int rate) {
   /** Enough for every node to lead some, and so to have a part in every fault. */
   int partitions() {
     return 2 * subject.size();
@@ -16,6 +24,7 @@ public record Plan(Subject subject, Suite suite, Acks acks, long seed, Length le
 
   /** A name for the run's folder. */
   String name() {
-    return suite.name() + "-acks-" + acks + "-seed-" + seed;
+    String prefix = workload == Workload.APPEND ? "" : workload + "-";
+    return prefix + suite.name() + "-acks-" + acks + "-seed-" + seed;
   }
 }

@@ -38,6 +38,7 @@ final class Recording {
   void record(Path history, Consumer<String> commentary) throws IOException {
     Header header =
         new Header(
+            plan.workload(),
             plan.suite().name(),
             plan.seed(),
             plan.acks(),

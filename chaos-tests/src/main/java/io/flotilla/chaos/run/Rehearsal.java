@@ -4,6 +4,7 @@ import io.flotilla.chaos.cluster.Folders;
 import io.flotilla.chaos.cluster.NodeJvm;
 import io.flotilla.chaos.fault.ProcessFaults;
 import io.flotilla.chaos.history.Acks;
+import io.flotilla.chaos.history.Workload;
 import io.flotilla.chaos.schedule.Suite;
 import io.flotilla.node.launch.LocalCluster;
 import java.io.IOException;
@@ -29,7 +30,9 @@ final class Rehearsal {
     Path folder = Files.createDirectory(runFolder.resolve("rehearsal"));
     try {
       Suite suite = Suite.MIXED.only(ProcessFaults.SHORT_PAUSE::equals);
-      Plan plan = new Plan(new Subject.Own(3), suite, Acks.ALL, 0, Length.ofSteps(1), RATE);
+      Plan plan =
+          new Plan(
+              new Subject.Own(3), Workload.APPEND, suite, Acks.ALL, 0, Length.ofSteps(1), RATE);
       Recording recording = new Recording(plan, folder);
       recording.record(folder.resolve(Run.HISTORY), line -> {});
       if (recording.wasInterrupted()) {

@@ -11,9 +11,18 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Records what each replica holds at the end of a run, for the checker to compare. */
+/** Records what each replica holds, for the checker to compare. */
 final class ReplicaComparison {
   private ReplicaComparison() {}
+
+  /** Records the surviving records of each replica that can be read just now. */
+  static void list(OwnCluster cluster, Load load, Recorder recorder) {
+    for (int id : cluster.nodeIds()) {
+      for (int key = 0; key < load.partitions(); key++) {
+        cluster.node(id).survivors(load.topic(), key).ifPresent(recorder::record);
+      }
+    }
+  }
 
   /** Followers learn of the last commits late, so it first gives them time to become equal. */
   static void record(OwnCluster cluster, Load load, Recorder recorder) {

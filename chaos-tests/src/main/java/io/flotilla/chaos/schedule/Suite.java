@@ -4,6 +4,7 @@ import static io.flotilla.chaos.fault.CrashFaults.KILL_IN_RECOVERY;
 import static io.flotilla.chaos.fault.CrashFaults.POWER_LOSS;
 import static io.flotilla.chaos.fault.CrashFaults.POWER_LOSS_IN_RECOVERY;
 
+import io.flotilla.chaos.fault.AbsenceFaults;
 import io.flotilla.chaos.fault.DamageFaults;
 import io.flotilla.chaos.fault.Fault;
 import io.flotilla.chaos.fault.MachineFaults;
@@ -40,6 +41,11 @@ public record Suite(String name, List<Fault> faults, boolean overlaps) {
               NetworkFaults.FLAP,
               NetworkFaults.DELAY),
           of("power-loss", POWER_LOSS, POWER_LOSS_IN_RECOVERY),
+          of(
+              "absence",
+              AbsenceFaults.LONG_KILL,
+              AbsenceFaults.LONG_ISOLATION,
+              AbsenceFaults.POWER_LOSS_IN_CATCH_UP),
           of(
               "disk",
               MachineFaults.FULL_DISK,

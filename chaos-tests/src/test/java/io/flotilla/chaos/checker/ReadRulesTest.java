@@ -9,6 +9,7 @@ import io.flotilla.chaos.history.Acks;
 import io.flotilla.chaos.history.Event;
 import io.flotilla.chaos.history.Header;
 import io.flotilla.chaos.history.Script;
+import io.flotilla.chaos.history.Workload;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -75,7 +76,7 @@ class ReadRulesTest extends CheckerFixture {
 
   @Test
   void soIsAValueThatWasSentToAnotherKey() throws IOException {
-    Script script = new Script(new Header("kill", 7, Acks.ALL, 3, 2, 10_000));
+    Script script = new Script(new Header(Workload.APPEND, "kill", 7, Acks.ALL, 3, 2, 10_000));
     script.then(new Event.Send(0, 1, 100)).poll(0, 100);
     assertFinds(check(script), INVALID, Rule.PHANTOM_READ);
   }

@@ -7,6 +7,7 @@ import io.flotilla.chaos.checker.Checker;
 import io.flotilla.chaos.checker.Verdict;
 import io.flotilla.chaos.fault.Fault;
 import io.flotilla.chaos.history.Acks;
+import io.flotilla.chaos.history.Workload;
 import io.flotilla.chaos.run.Run;
 import io.flotilla.chaos.schedule.Suite;
 import io.flotilla.node.launch.Launcher;
@@ -51,9 +52,10 @@ class CommandTest {
   }
 
   @Test
-  void listsEverySuiteAndFault() {
+  void listsEverySuiteFaultAndWorkload() {
     assertThat(chaos("list")).isZero();
     assertThat(out.toString())
+        .contains(Stream.of(Workload.values()).map(Workload::toString).toList())
         .contains(Suite.ALL.stream().map(Suite::name).toList())
         .contains(Suite.MIXED.faults().stream().map(Fault::name).toList());
   }
@@ -64,6 +66,8 @@ class CommandTest {
       textBlock =
           """
           run --suite kil                        | none of kill, pause
+          run --workload delete                  | none of append, retention
+          run --workload retention --acks 1      | runs only at acks=all
           run --acks 2                           | none of 0, 1, all
           run --time soon                        | not a time like 90s
           run --time 1m --steps 3                | cannot go together

@@ -16,11 +16,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class HistoryFileTest {
-  private static final Header HEADER = new Header("kill", 7, Acks.ALL, 3, 1, 10_000);
+  private static final Header HEADER =
+      new Header(Workload.APPEND, "kill", 7, Acks.ALL, 3, 1, 10_000);
   private static final String FILE =
       """
-      {"format":1,"header":{"suite":"kill","seed":7,"acks":"all","nodes":3,"partitions":1,\
-      "recoveryBoundMillis":10000}}
+      {"format":2,"header":{"workload":"append","suite":"kill","seed":7,"acks":"all","nodes":3,\
+      "partitions":1,"recoveryBoundMillis":10000}}
       {"time":1000,"send":{"process":0,"key":0,"value":5}}
       {"time":2000,"send-ok":{"value":5,"offset":0}}
       {"time":2000,"end":{}}
@@ -56,6 +57,23 @@ class HistoryFileTest {
       new Event.FinalRecords(Event.Run.of(0, 0, 1)),
       new Event.FinalRead(0, true),
       new Event.ReplicaLog(1, 0, List.of(new Event.Span(0, 1, -42))),
+      new Event.FinalBounds(0, 1, 2),
+      new Event.Stuck(0, 1, 2),
+      new Event.Retention(0, 1, 2, 3),
+      new Event.Bounds(1, 0, 2, 3),
+      new Event.OutOfRange(1, 0, 2),
+      new Event.Delete(1, 0, 2),
+      new Event.DeleteOk(1, 0, 2),
+      new Event.Compaction(1),
+      new Event.Keyed(1, 2, true),
+      new Event.ReplicaRecords(1, 0, 2, List.of(Event.Run.of(0, 1, 7))),
+      new Event.Owns(1, 2, List.of(0)),
+      new Event.MemberEnded(1, true),
+      new Event.Commit(1, List.of(new Event.Position(0, 2))),
+      new Event.CommitOk(1),
+      new Event.CommitInfo(1, "timeout"),
+      new Event.FetchOffsets(1, List.of(0)),
+      new Event.FetchedOffset(1, 0, 2),
       new Event.Aborted("interrupted")
     };
     assertThat(events).hasSameSizeAs(Event.class.getPermittedSubclasses());
@@ -93,7 +111,7 @@ class HistoryFileTest {
       delimiter = '|',
       textBlock =
           """
-          "format":1    | "format":2       | 1: this version reads format 1, not 2
+          "format":2    | "format":3       | 1: this version reads format 2, not 3
           "all"         | "most"           | 1: the field "acks" is missing or has a value that does not fit
           "nodes":3     | "nodes":0        | 1: nodes, partitions and recoveryBoundMillis must be positive
           "key":0,      | ''               | 2: the field "key" is missing or has a value that does not fit

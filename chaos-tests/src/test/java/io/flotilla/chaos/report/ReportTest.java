@@ -8,6 +8,7 @@ import io.flotilla.chaos.history.Acks;
 import io.flotilla.chaos.history.Event;
 import io.flotilla.chaos.history.Header;
 import io.flotilla.chaos.history.Script;
+import io.flotilla.chaos.history.Workload;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -37,7 +38,8 @@ class ReportTest {
   @Test
   void textFromTheHistoryStaysText() throws IOException {
     String markup = "<b onclick=\"x\">";
-    Script script = new Script(new Header(markup, 7, Acks.ALL, 3, 1, 1000)).fault(1, markup);
+    Script script =
+        new Script(new Header(Workload.APPEND, markup, 7, Acks.ALL, 3, 1, 1000)).fault(1, markup);
     script.then(
         new Event.FaultStart(2, "kill", List.of()), new Event.FaultEffect(2, false, markup));
 

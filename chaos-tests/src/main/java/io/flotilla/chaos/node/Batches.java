@@ -1,0 +1,45 @@
+package io.flotilla.chaos.node;
+
+import io.flotilla.log.ReplicatedLog;
+import io.flotilla.log.Slice;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.function.BiConsumer;
+import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.record.internal.RecordBatch;
+
+/** Reads a replica as a fetch does, but on any node. */
+final class Batches {
+  private static final int READ_BYTES = 1 << 20;
+
+  private Batches() {}
+
+  /** Shows each batch, with its bytes, from the one at an offset until one reaches the end. */
+  static void forEach(
+      ReplicatedLog log, long start, long end, BiConsumer<RecordBatch, ByteBuffer> visitor)
+      throws IOException {
+    long next = start;
+    while (next < end) {
+      ByteBuffer bytes = read(log, next);
+      int position = 0;
+      for (RecordBatch batch : MemoryRecords.readableRecords(bytes).batches()) {
+        if (next < end) {
+          visitor.accept(batch, bytes.slice(position, batch.sizeInBytes()));
+          position += batch.sizeInBytes();
+          next = batch.nextOffset();
+        }
+      }
+      if (position == 0) {
+        throw new IOException("there is no whole batch at offset " + next);
+      }
+    }
+  }
+
+  private static ByteBuffer read(ReplicatedLog log, long offset) throws IOException {
+    try (Slice slice = log.read(offset, READ_BYTES, true).join()) {
+      ByteBuffer bytes = ByteBuffer.allocate(slice.size());
+      slice.copyTo(bytes);
+      return bytes.flip();
+    }
+  }
+}
