@@ -26,6 +26,9 @@ public final class Topics {
   /** The topic is on every node, and a majority has to have each write. */
   static void create(Load load, int nodes, Map<String, String> settings) {
     Map<String, String> all = new HashMap<>(settings);
+    // By default, a leader whose clock has jumped would delete records or refuse them.
+    all.putIfAbsent(TopicConfig.RETENTION_MS_CONFIG, "-1");
+    all.put(TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG, Long.toString(Long.MAX_VALUE));
     all.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, String.valueOf(nodes / 2 + 1));
     NewTopic topic = new NewTopic(load.topic(), load.partitions(), (short) nodes).configs(all);
     call(
