@@ -19,11 +19,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A cluster whose nodes run in this JVM, on free loopback ports. Ids start at 1. A node keeps its
- * ports, its directory and its disk over restarts. For use from one thread.
+ * ports, its directory and its disk over restarts. The names in {@code log.dirs} are taken relative
+ * to that directory. For use from one thread.
  */
 public final class EmbeddedCluster implements AutoCloseable {
   private static final Duration START_TIMEOUT = Duration.ofSeconds(60);
@@ -49,7 +51,12 @@ public final class EmbeddedCluster implements AutoCloseable {
       keys.putAll(overrides);
       keys.put(NodeSettings.NODE_ID.name(), Integer.toString(id));
       keys.put(NodeSettings.PORT.name(), Integer.toString(portOfNodeZero + id));
-      keys.put(NodeSettings.LOG_DIRS.name(), directory.resolve("node-" + id).toString());
+      Path home = directory.resolve("node-" + id);
+      keys.put(
+          NodeSettings.LOG_DIRS.name(),
+          Stream.of(overrides.getOrDefault(NodeSettings.LOG_DIRS.name(), "").split(","))
+              .map(name -> home.resolve(name.strip()).toString())
+              .collect(joining(",")));
       keys.put(NodeSettings.CLUSTER_PEERS.name(), peers);
       settings.put(id, Settings.of(keys));
       disks.put(id, diskOfNode.apply(id));

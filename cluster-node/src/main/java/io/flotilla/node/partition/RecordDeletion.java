@@ -20,10 +20,10 @@ public final class RecordDeletion {
    */
   public static CompletableFuture<Long> before(
       long offset, LedPartition partition, TopicSettings settings, Duration timeout) {
-    if (!settings.deletes()) {
+    if (settings.keepsEveryKey()) {
       throw new PartitionException(
           PartitionException.Reason.KEPT_BY_POLICY,
-          "Records cannot be deleted from a topic whose cleanup.policy lacks delete.");
+          "Records cannot be deleted from a topic whose cleanup.policy is compact alone.");
     }
     ReplicatedLog log = partition.log();
     return log.latestOffset()

@@ -4,7 +4,10 @@ import io.flotilla.node.settings.Setting.Kind;
 import java.util.List;
 import java.util.Locale;
 
-/** What {@code cleanup.policy} asks for: that old records go, that superseded ones go, or both. */
+/**
+ * What {@code cleanup.policy} asks for: that old records go, that superseded ones go, both or
+ * neither.
+ */
 record Cleanup(boolean deletes, boolean compacts) {
   private static final String DELETE = "delete";
   private static final String COMPACT = "compact";
@@ -12,13 +15,14 @@ record Cleanup(boolean deletes, boolean compacts) {
   static final Format<Cleanup> FORMAT =
       new Format<>(
           Kind.LIST,
-          "delete, compact or compact,delete",
+          "delete, compact, compact,delete or empty",
           text -> String.join(",", wordsOf(text)),
-          Cleanup::parse);
+          Cleanup::parse,
+          true);
 
   private static Cleanup parse(String text) {
     List<String> words = wordsOf(text);
-    Format.require(!words.isEmpty() && List.of(DELETE, COMPACT).containsAll(words));
+    Format.require(List.of(DELETE, COMPACT).containsAll(words));
     return new Cleanup(words.contains(DELETE), words.contains(COMPACT));
   }
 

@@ -17,7 +17,14 @@ import java.util.stream.Stream;
  *     {@link SettingsException} if it has more to say
  */
 record Format<T>(
-    Kind kind, String accepts, UnaryOperator<String> spelling, Function<String, T> reader) {
+    Kind kind,
+    String accepts,
+    UnaryOperator<String> spelling,
+    Function<String, T> reader,
+    boolean mayBeEmpty) {
+  Format(Kind kind, String accepts, UnaryOperator<String> spelling, Function<String, T> reader) {
+    this(kind, accepts, spelling, reader, false);
+  }
 
   static <T> Format<T> of(Kind kind, String accepts, Function<String, T> reader) {
     return new Format<>(kind, accepts, UnaryOperator.identity(), reader);
@@ -97,13 +104,13 @@ record Format<T>(
   }
 
   <U> Format<U> map(Function<T, U> conversion) {
-    return new Format<>(kind, accepts, spelling, reader.andThen(conversion));
+    return new Format<>(kind, accepts, spelling, reader.andThen(conversion), mayBeEmpty);
   }
 
   T parse(String key, String text) {
     String trimmed = Text.trim(text);
-    if (trimmed.isEmpty()) {
-      throw new SettingsException(key + " has no value, but it must be " + accepts + ".");
+    if (trimmed.isEmpty() && !mayBeEmpty) {
+      throw missingValue(key);
     }
     try {
       return reader.apply(trimmed);
@@ -111,6 +118,10 @@ record Format<T>(
       throw new SettingsException(
           key + " is " + Text.quote(trimmed) + ", but it must be " + accepts + ".", e);
     }
+  }
+
+  SettingsException missingValue(String key) {
+    return new SettingsException(key + " has no value, but it must be " + accepts + ".");
   }
 
   String canonical(String key, String text) {

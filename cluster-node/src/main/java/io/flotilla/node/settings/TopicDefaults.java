@@ -61,9 +61,10 @@ final class TopicDefaults {
       pair(
           "retention.bytes",
           "log.retention.bytes",
-          Format.longFrom(-1),
+          Format.of(Kind.LONG, "a whole number", Long::parseLong)
+              .map(bytes -> Math.max(bytes, LogPolicy.UNLIMITED)),
           LogPolicy.UNLIMITED,
-          "A partition's oldest segment is deleted while the others hold this much; -1 means never.");
+          "A partition's oldest segment is deleted while the others hold this much; below 0, never.");
 
   static final Inherited<Integer> SEGMENT_BYTES =
       pair(

@@ -103,7 +103,13 @@ public final class TopicSettings {
    */
   public static SortedMap<String, String> validate(Map<String, ? extends @Nullable String> wanted) {
     SortedMap<String, String> checked = new TreeMap<>();
-    wanted.forEach((key, text) -> checked.put(key, named(key).canonical(text == null ? "" : text)));
+    wanted.forEach(
+        (key, text) -> {
+          if (text == null) {
+            throw named(key).format().missingValue(key);
+          }
+          checked.put(key, named(key).canonical(text));
+        });
     checkTogether(checked);
     return Collections.unmodifiableSortedMap(checked);
   }
@@ -148,9 +154,11 @@ public final class TopicSettings {
     return maxMessageBytes;
   }
 
-  /** Whether {@code cleanup.policy} includes delete. */
-  public boolean deletes() {
-    return cleanup.deletes();
+  /**
+   * Whether {@code cleanup.policy} is compact alone, which keeps the latest record of every key.
+   */
+  public boolean keepsEveryKey() {
+    return cleanup.compacts() && !cleanup.deletes();
   }
 
   /** Whether {@code cleanup.policy} includes compact. */
@@ -187,8 +195,8 @@ public final class TopicSettings {
     return new LogPolicy(
         get(TopicDefaults.SEGMENT_BYTES),
         get(TopicDefaults.SEGMENT_MS),
-        deletes() ? get(TopicDefaults.RETENTION_MS) : LogPolicy.UNLIMITED,
-        deletes() ? get(TopicDefaults.RETENTION_BYTES) : LogPolicy.UNLIMITED,
+        cleanup.deletes() ? get(TopicDefaults.RETENTION_MS) : LogPolicy.UNLIMITED,
+        cleanup.deletes() ? get(TopicDefaults.RETENTION_BYTES) : LogPolicy.UNLIMITED,
         compacts() ? compaction : null);
   }
 

@@ -16,6 +16,7 @@ import org.apache.kafka.common.compress.Compression;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TopicSettingsTest {
   private static final Settings DEFAULTS = Settings.of(Map.of());
@@ -83,10 +84,11 @@ class TopicSettingsTest {
         .isEqualTo(new LogPolicy(2048, 3_600_000, 3, 4, new Compaction(0.25, 5, 6, 7)));
   }
 
-  @Test
-  void retentionDoesNotApplyToATopicThatOnlyCompacts() {
+  @ParameterizedTest
+  @ValueSource(strings = {"compact", ""})
+  void retentionAppliesOnlyIfThePolicyDeletes(String policy) {
     Map<String, String> own =
-        Map.of("cleanup.policy", "compact", "retention.ms", "1", "retention.bytes", "1");
+        Map.of("cleanup.policy", policy, "retention.ms", "1", "retention.bytes", "1");
 
     assertThat(TopicSettings.of(DEFAULTS, own, 1).logPolicy())
         .extracting(LogPolicy::retentionMillis, LogPolicy::retentionBytes)
@@ -149,8 +151,8 @@ class TopicSettingsTest {
       delimiter = '|',
       textBlock =
           """
-          cleanup.policy         | compact,purge | must be delete, compact or compact,delete
-          cleanup.policy         | ,             | must be delete, compact or compact,delete
+          cleanup.policy         | compact,purge | must be delete, compact
+          cleanup.policy         |               | has no value
           message.timestamp.type | now           | must be CreateTime or LogAppendTime
           compression.type       | none          | uncompressed, gzip
           compression.gzip.level | 0             | from 1 to 9, or -1

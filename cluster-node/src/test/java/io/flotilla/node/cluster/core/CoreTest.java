@@ -6,12 +6,14 @@ import static org.awaitility.Awaitility.await;
 import io.flotilla.log.HostListener;
 import io.flotilla.log.Leadership;
 import io.flotilla.log.LogId;
+import io.flotilla.log.LogPolicy;
 import io.flotilla.log.disk.Disk;
 import io.flotilla.log.host.LogHost;
 import io.flotilla.log.host.Platform;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.metadata.MetadataImage;
 import io.flotilla.node.metadata.NewTopic;
+import io.flotilla.node.metadata.SettingsChange;
 import io.flotilla.node.metadata.Topic;
 import io.flotilla.node.metadata.TopicSummary;
 import io.flotilla.node.partition.KafkaRecords;
@@ -42,6 +44,10 @@ class CoreTest {
 
   @BeforeEach
   void start() {
+    assertThat(launch()).succeedsWithin(TIMEOUT);
+  }
+
+  private CompletableFuture<Void> launch() {
     Settings settings =
         Settings.of(Map.of("log.dirs", directory.toString(), "journal.file.bytes", "1048576"));
     CompletableFuture<Core> started = new CompletableFuture<>();
@@ -55,7 +61,7 @@ class CoreTest {
     started.complete(core);
     CompletableFuture<Void> ready = new CompletableFuture<>();
     core.start(() -> ready.complete(null));
-    assertThat(ready).succeedsWithin(TIMEOUT);
+    return ready;
   }
 
   @AfterEach
@@ -114,6 +120,40 @@ class CoreTest {
   }
 
   @Test
+  void aRestartedNodeDeletesNothingUntilItKnowsThatItsImageIsCurrent() {
+    Map<String, String> settings =
+        Map.of("cleanup.policy", "compact,delete", "retention.ms", "5", "segment.bytes", "2048");
+    cluster.createTopic(new NewTopic("brief", 1, 1, List.of(), settings), false, TIMEOUT).join();
+    stop();
+    meddling.policies.clear();
+    meddling.cutOff.set(true);
+
+    launch();
+
+    await().until(() -> !meddling.policies.isEmpty());
+    assertThat(meddling.policies)
+        .allMatch(it -> it.segmentBytes() == 2048)
+        .allMatch(it -> it.retentionMillis() == LogPolicy.UNLIMITED && it.compaction() == null);
+    meddling.cutOff.set(false);
+    await()
+        .until(
+            () ->
+                meddling.policies.stream()
+                    .anyMatch(it -> it.retentionMillis() == 5 && it.compaction() != null));
+  }
+
+  @Test
+  void aChangeThatClashesWithASettingOfTheTopicIsRefused() {
+    create("orders").join();
+    alter("max.compaction.lag.ms", "5").join();
+
+    assertThat(alter("min.compaction.lag.ms", "6"))
+        .failsWithin(TIMEOUT)
+        .withThrowableThat()
+        .withMessageContaining("cannot exceed max.compaction.lag.ms");
+  }
+
+  @Test
   void aCallThatCannotBeReadFailsAndHarmsNothing() {
     assertThat(core.called(new byte[] {9, 9})).failsWithin(TIMEOUT);
 
@@ -129,6 +169,11 @@ class CoreTest {
 
   private CompletableFuture<TopicSummary> create(String name) {
     return cluster.createTopic(NewTopic.withDefaults(name), false, TIMEOUT);
+  }
+
+  private CompletableFuture<TopicSummary> alter(String key, String value) {
+    SettingsChange change = SettingsChange.update(Map.of(key, value), Set.of());
+    return cluster.alterSettings("orders", change, false, TIMEOUT);
   }
 
   private HostListener listenerFor(CompletableFuture<Core> started) {

@@ -4,6 +4,7 @@ import io.flotilla.log.AppendOptions;
 import io.flotilla.log.LogException;
 import io.flotilla.log.LogException.Reason;
 import io.flotilla.log.LogId;
+import io.flotilla.log.LogPolicy;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.host.LogHost;
 import io.netty.buffer.ByteBuf;
@@ -23,6 +24,12 @@ final class MeddlingHost {
   /** The next append is reported as timed out, and then lands just ahead of the one after it. */
   final AtomicBoolean delayNextAppend = new AtomicBoolean();
 
+  /** While it is set, no call arrives. */
+  final AtomicBoolean cutOff = new AtomicBoolean();
+
+  /** Each policy that a partition's log was given. */
+  final List<LogPolicy> policies = new CopyOnWriteArrayList<>();
+
   final List<LogId> created = new CopyOnWriteArrayList<>();
 
   private final AtomicReference<Runnable> delayed = new AtomicReference<>(() -> {});
@@ -39,6 +46,12 @@ final class MeddlingHost {
           if (method.equals("call") && loseNextReply.getAndSet(false)) {
             return ((CompletableFuture<?>) real.call()).thenCompose(it -> fail(Reason.UNREACHABLE));
           }
+          if (method.equals("call") && cutOff.get()) {
+            return fail(Reason.UNREACHABLE);
+          }
+          if (method.equals("log") && real.call() instanceof ReplicatedLog log) {
+            return around(log);
+          }
           if (method.equals("create")) {
             created.add((LogId) arguments[0]);
             return ((CompletableFuture<?>) real.call()).thenApply(it -> around((ReplicatedLog) it));
@@ -52,6 +65,9 @@ final class MeddlingHost {
         ReplicatedLog.class,
         log,
         (method, arguments, real) -> {
+          if (method.equals("setPolicy") && !log.id().isVital()) {
+            policies.add((LogPolicy) arguments[0]);
+          }
           if (method.equals("append")) {
             if (delayNextAppend.getAndSet(false)) {
               delayed.set(() -> log.append((ByteBuf) arguments[0], (AppendOptions) arguments[1]));
