@@ -52,9 +52,9 @@ final class CompactionRoutine extends Routine {
 
   /** Lets the last tombstones expire first, so that a key may end in offsets without a record. */
   @Override
-  public void finish(Duration patience, Runnable inspection) {
+  public void finish(Duration patience, Backstage backstage) {
     Wait.sleep(tombstoneLife.multipliedBy(3));
-    super.finish(patience, inspection);
+    super.finish(patience, backstage);
   }
 
   @Override

@@ -45,7 +45,7 @@ final class GroupRoutine extends Routine {
 
   /** One new member takes over from the last commits, and has to bring the group to the end. */
   @Override
-  public void finish(Duration patience, Runnable inspection) {
+  public void finish(Duration patience, Backstage backstage) {
     Map<Integer, Long> ends = FinalReader.read(this, patience);
     Map<Integer, Long> offsets = new HashMap<>();
     try (Member member = new Member(FIRST_FREE_PROCESS, this);
@@ -64,7 +64,7 @@ final class GroupRoutine extends Routine {
             recorder.record(new Event.Stuck(key, offsets.getOrDefault(key, 0L), end));
           }
         });
-    inspection.run();
+    backstage.inspectReplicas();
   }
 
   /** Asks for the group's offsets, and returns none if there is no answer. */

@@ -48,14 +48,17 @@ final class RetentionRoutine extends Routine {
     Topics.create(load, nodes, settings);
   }
 
-  /** Lifts the limits while the replicas are compared. Then the quiet topic has to expire. */
+  /** Lifts the limits while the replicas are compared. Then the quiet topic has to expire, and to keep its end offsets through a crash with no record left to show them. */
   @Override
-  public void finish(Duration patience, Runnable inspection) {
+  public void finish(Duration patience, Backstage backstage) {
     Topics.alter(load, limits(-1, -1));
-    super.finish(patience, inspection);
+    super.finish(patience, backstage);
     Topics.alter(load, limits(millis, bytes));
     try (Surveyor surveyor = new Surveyor(this)) {
-      Wait.until(surveyor::findsAllExpired, patience);
+      if (Wait.until(surveyor::findsAllExpired, patience)) {
+        backstage.restartNodes();
+        Wait.until(surveyor::findsAllExpired, patience);
+      }
     }
   }
 

@@ -48,11 +48,10 @@ public class Routine {
    * Reads what is left once the clients have stopped.
    *
    * @param patience how long the cluster may take over each part
-   * @param inspection looks at the replicas, and is run while they are at rest
    */
-  public void finish(Duration patience, Runnable inspection) {
+  public void finish(Duration patience, Backstage backstage) {
     FinalReader.read(this, patience);
-    inspection.run();
+    backstage.inspectReplicas();
   }
 
   /** The record of a send that has just been recorded. */

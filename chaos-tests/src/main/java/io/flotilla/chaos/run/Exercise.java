@@ -1,6 +1,7 @@
 package io.flotilla.chaos.run;
 
-import io.flotilla.chaos.client.Clients;
+import io.flotilla.chaos.client.Backstage;
+import  io.flotilla.chaos.client.Clients;
 import io.flotilla.chaos.client.Load;
 import io.flotilla.chaos.client.Progress;
 import io.flotilla.chaos.client.Routine;
@@ -26,13 +27,14 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Puts a cluster through a plan: load, faults, healing, and the final reads. */
-final class Exercise {
+final class Exercise implements Backstage {
   private final Plan plan;
   private final Cluster cluster;
   private final Recorder recorder;
   private final Consumer<String> commentary;
   private final Load load;
-  private boolean hasTopic;
+  private final TopicChurn churn;
+ private boolean hasTopic;
   private int steps;
 
   Exercise(Plan plan, Cluster cluster, Recorder recorder, Consumer<String> commentary) {
@@ -50,6 +52,7 @@ final class Exercise {
             plan.rate(),
             plan.seed(),
             cluster.failureTimeout().multipliedBy(2));
+ churn = new TopicChurn(load, cluster.nodeIds().size());
   }
 
   /** How many steps of the schedule have been played. */
@@ -63,7 +66,7 @@ final class Exercise {
     Routine routine = Routine.of(load, recorder);
     routine.createTopic(cluster.nodeIds().size());
     hasTopic = true;
-    TopicChurn churn = new TopicChurn(load, cluster.nodeIds().size());
+    
     try (Clients clients = new Clients(routine)) {
       Recovery recovery = new Recovery(cluster, load, clients.progress());
       Map<Integer, String> problems = recovery.inFull(key -> {});
@@ -76,14 +79,23 @@ final class Exercise {
       heal(recovery, strike(recovery, clients.progress()));
     }
     commentary.accept("Reading every partition.");
-    routine.finish(cluster.recoveryBound(), () -> inspect(churn));
+    routine.finish(cluster.recoveryBound(), this);
   }
 
-  private void inspect(TopicChurn churn) {
+  @Override
+ public void inspectReplicas() {
     if (cluster instanceof OwnCluster own) {
       ReplicaComparison.record(own, load, recorder);
       listReplicas();
       churn.audit().map(Event.Breach::new).ifPresent(recorder::record);
+    }
+  }
+
+  @Override
+  public void restartNodes() {
+    if (cluster instanceof OwnCluster) {
+      cluster.kill(cluster.nodeIds());
+      cluster.start(cluster.nodeIds());
     }
   }
 
