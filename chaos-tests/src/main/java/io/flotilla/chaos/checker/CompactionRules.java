@@ -21,7 +21,7 @@ final class CompactionRules implements WorkloadRules {
   private static final int TOMBSTONE = 1;
 
   /** The offsets, in rising order, that one replica or the final read had below its end. */
-  private record Listing(long timeMicros, String reader, int key, long end, long[] offsets) {}
+  private record Listing(long timeMicros, String reader, int key, long end, LongList offsets) {}
 
   private final ObservedLogs observed;
   private final Sends sends;
@@ -57,7 +57,7 @@ final class CompactionRules implements WorkloadRules {
       offsetsOf(part.run()).forEach(finalOffsetsOf(part.run().key())::add);
     } else if (event instanceof Event.FinalRead read) {
       long end = observed.of(read.key()).finalEnd();
-      long[] offsets = finalOffsetsOf(read.key()).longStream().sorted().distinct().toArray();
+      LongList offsets = inOrder(finalOffsetsOf(read.key()).longStream());
       listings.add(new Listing(timeMicros, ReadRules.FINAL_READ, read.key(), end, offsets));
     } else if (event instanceof Event.Healed) {
       healedMicros = timeMicros;
@@ -99,8 +99,7 @@ final class CompactionRules implements WorkloadRules {
   private void list(long timeMicros, Event.ReplicaRecords replica) {
     String reader = ReadRules.replicaOn(replica.node());
     int key = observed.declared(replica.key());
-    long[] offsets =
-        replica.runs().stream().flatMapToLong(CompactionRules::offsetsOf).sorted().toArray();
+    LongList offsets = inOrder(replica.runs().stream().flatMapToLong(CompactionRules::offsetsOf));
     long next = 0;
     for (long offset : offsets) {
       takesGap(new Gap(timeMicros, reader, key, next, offset));
@@ -188,6 +187,10 @@ final class CompactionRules implements WorkloadRules {
 
   private LongList finalOffsetsOf(int key) {
     return finalOffsets.computeIfAbsent(key, unused -> new LongArrayList());
+  }
+
+  private static LongList inOrder(LongStream offsets) {
+    return LongArrayList.wrap(offsets.sorted().toArray());
   }
 
   private static LongStream offsetsOf(Event.Run run) {

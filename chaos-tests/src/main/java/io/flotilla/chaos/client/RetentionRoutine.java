@@ -48,7 +48,10 @@ final class RetentionRoutine extends Routine {
     Topics.create(load, nodes, settings);
   }
 
-  /** Lifts the limits while the replicas are compared. Then the quiet topic has to expire, and to keep its end offsets through a crash with no record left to show them. */
+  /**
+   * Lifts the limits while the replicas are compared. Then the quiet topic has to expire, and to
+   * keep its end offsets through a crash with no record left to show them.
+   */
   @Override
   public void finish(Duration patience, Backstage backstage) {
     Topics.alter(load, limits(-1, -1));

@@ -1,7 +1,7 @@
 package io.flotilla.chaos.run;
 
 import io.flotilla.chaos.client.Backstage;
-import  io.flotilla.chaos.client.Clients;
+import io.flotilla.chaos.client.Clients;
 import io.flotilla.chaos.client.Load;
 import io.flotilla.chaos.client.Progress;
 import io.flotilla.chaos.client.Routine;
@@ -34,7 +34,7 @@ final class Exercise implements Backstage {
   private final Consumer<String> commentary;
   private final Load load;
   private final TopicChurn churn;
- private boolean hasTopic;
+  private boolean hasTopic;
   private int steps;
 
   Exercise(Plan plan, Cluster cluster, Recorder recorder, Consumer<String> commentary) {
@@ -52,7 +52,7 @@ final class Exercise implements Backstage {
             plan.rate(),
             plan.seed(),
             cluster.failureTimeout().multipliedBy(2));
- churn = new TopicChurn(load, cluster.nodeIds().size());
+    churn = new TopicChurn(load, cluster.nodeIds().size());
   }
 
   /** How many steps of the schedule have been played. */
@@ -66,7 +66,7 @@ final class Exercise implements Backstage {
     Routine routine = Routine.of(load, recorder);
     routine.createTopic(cluster.nodeIds().size());
     hasTopic = true;
-    
+
     try (Clients clients = new Clients(routine)) {
       Recovery recovery = new Recovery(cluster, load, clients.progress());
       Map<Integer, String> problems = recovery.inFull(key -> {});
@@ -83,7 +83,7 @@ final class Exercise implements Backstage {
   }
 
   @Override
- public void inspectReplicas() {
+  public void inspectReplicas() {
     if (cluster instanceof OwnCluster own) {
       ReplicaComparison.record(own, load, recorder);
       listReplicas();
