@@ -32,8 +32,8 @@ public interface HostListener {
   }
 
   /**
-   * A sync failed or an invariant broke. The host has left the cluster and refuses all work; its
-   * owner should close it and stop loudly. Called at most once.
+   * The last directory failed, or an invariant broke. The host has left the cluster and refuses all
+   * work; its owner should close it and stop loudly. Called at most once.
    */
   void failed(Throwable cause);
 }

@@ -27,6 +27,7 @@ class LayeringTest {
           ".store",
           ".message",
           ".journal",
+          ".compaction",
           ".segment",
           ".producer",
           ".entry",

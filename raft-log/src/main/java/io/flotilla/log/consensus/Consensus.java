@@ -170,6 +170,12 @@ public final class Consensus {
     raftLog.updateCommitIndex(index, term(), false);
   }
 
+  /** For any role but a leader's: the log has taken another replica's base, which is committed. */
+  public void installed() {
+    commitSynced(log.storedIndex());
+    unchecked(this::installMembershipFromLog);
+  }
+
   /** For a leader: a follower has synced the leader's log up to an index. */
   public void matched(int follower, long index) {
     division.matched(requireNonNull(peerIds.get(follower)), index);

@@ -11,18 +11,18 @@ import org.apache.ratis.server.impl.InlineServer;
 /** Starts the Raft groups of one node. */
 public final class RaftGroups {
   private final int self;
-  private final Storage storage;
+
   private final InlineServer server;
 
-  public RaftGroups(int self, Path directory, Storage storage, Executor loop) {
+  public RaftGroups(int self, Path directory, Executor loop) {
     this.self = self;
-    this.storage = storage;
+
     this.server =
         new InlineServer(Consensus.peerId(self), directory.resolve("unused").toFile(), loop);
   }
 
   /** Starts a group as a follower that knows no leader. */
-  public Consensus start(StoredLog log, Consensus.Driver driver) {
+  public Consensus start(Storage storage, StoredLog log, Consensus.Driver driver) {
     try {
       return new Consensus(server, self, storage, log, driver);
     } catch (IOException e) {

@@ -31,4 +31,7 @@ public interface Disk {
 
   /** How many more bytes the file system of this directory takes. */
   long usableBytes(Path directory) throws IOException;
+
+  /** The size of the file system of this directory. */
+  long totalBytes(Path directory) throws IOException;
 }

@@ -57,4 +57,9 @@ final class LocalDisk implements Disk {
   public long usableBytes(Path directory) {
     return directory.toFile().getUsableSpace();
   }
+
+  @Override
+  public long totalBytes(Path directory) {
+    return directory.toFile().getTotalSpace();
+  }
 }

@@ -1,6 +1,7 @@
 package io.flotilla.log.entry;
 
 import io.netty.buffer.ByteBuf;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,6 +29,7 @@ public record BatchHeader(
   private static final int PRODUCER_ID = 43;
   private static final int PRODUCER_EPOCH = 51;
   private static final int BASE_SEQUENCE = 53;
+  private static final int RECORD_COUNT = 57;
 
   public static BatchHeader at(ByteBuf bytes, int position) {
     return new BatchHeader(
@@ -60,6 +62,11 @@ public record BatchHeader(
         && bytes.getByte(start + MAGIC) == 2
         && LEADER_EPOCH + bytes.getInt(start + LENGTH) == bytes.readableBytes()
         && bytes.getInt(start + LAST_OFFSET_DELTA) >= 0;
+  }
+
+  /** Whether compaction has left any records in the batch at a buffer's position. */
+  public static boolean hasRecords(ByteBuffer batch) {
+    return batch.getInt(batch.position() + RECORD_COUNT) > 0;
   }
 
   /** Gives a batch its place in a log. The batch's own CRC covers neither field. */

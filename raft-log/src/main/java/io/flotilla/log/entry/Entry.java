@@ -2,6 +2,7 @@ package io.flotilla.log.entry;
 
 import io.netty.buffer.ByteBuf;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One Raft entry. Whoever keeps it holds one reference to its payload.
@@ -14,7 +15,9 @@ public record Entry(long term, long index, Kind kind, ByteBuf payload, int crc) 
     /** Record batches, with their offsets assigned. */
     RECORDS,
     /** The group's voters, in Ratis's encoding. Every term starts with one; it takes no offset. */
-    MEMBERSHIP
+    MEMBERSHIP,
+    /** One {@link Order}. It takes no offset. */
+    ORDER
   }
 
   public static Entry of(long term, long index, Kind kind, ByteBuf payload) {
@@ -31,6 +34,10 @@ public record Entry(long term, long index, Kind kind, ByteBuf payload, int crc) 
 
   public List<BatchHeader> batches() {
     return kind == Kind.RECORDS ? BatchHeader.allOf(payload) : List.of();
+  }
+
+  public @Nullable Order order() {
+    return kind == Kind.ORDER ? Order.of(payload.getLong(payload.readerIndex())) : null;
   }
 
   public boolean isIntact() {

@@ -22,13 +22,13 @@ import org.jspecify.annotations.Nullable;
  */
 public interface LogHost extends AutoCloseable {
   /**
-   * Locks and recovers the data directory, reopens its replicas, and starts to look for the peers.
-   * The listener may be called before this returns.
+   * Locks and recovers the data directories, reopens their replicas, and starts to look for the
+   * peers. The listener may be called before this returns.
    *
-   * @throws StartException if the directory or the port cannot be used
+   * @throws StartException if no directory can be used, or the port cannot
    */
   static LogHost open(HostConfig config, Platform platform, HostListener listener) {
-    return RunningHost.open(config, platform.disk(), listener);
+    return RunningHost.open(config, platform, listener);
   }
 
   Member self();

@@ -5,27 +5,22 @@ import io.flotilla.log.DirectoryStatus;
 import io.flotilla.log.HostConfig;
 import io.flotilla.log.HostListener;
 import io.flotilla.log.Leadership;
+import io.flotilla.log.LogException;
 import io.flotilla.log.LogId;
 import io.flotilla.log.Member;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.StartException;
-import io.flotilla.log.disk.Disk;
+import io.flotilla.log.disk.FileErrors;
 import io.flotilla.log.loop.HostLoop;
 import io.flotilla.log.peer.Formation;
 import io.flotilla.log.peer.Transport;
 import io.flotilla.log.replica.Replicas;
-import io.flotilla.log.store.DataDirectory;
-import io.flotilla.log.store.Storage;
+import io.flotilla.log.store.NodeIdentity;
+import io.flotilla.log.store.Volumes;
 import io.netty.channel.EventLoop;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -45,8 +40,8 @@ final class RunningHost implements LogHost {
 
   private final HostListener listener;
   private final HostLoop loop;
-  private final DataDirectory directory;
-  private final Storage storage;
+  private final Volumes volumes;
+  private final NodeIdentity identity;
   private final ThreadPoolExecutor readers =
       new ThreadPoolExecutor(
           READER_THREADS,
@@ -61,90 +56,62 @@ final class RunningHost implements LogHost {
   private final CompletableFuture<Throwable> fault;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  /** Set by the storage's own threads too, whose faults a stopped loop would not hear of. */
-  private final AtomicBoolean storageFailed;
-
   private RunningHost(
       HostConfig config,
+      Platform platform,
       HostListener listener,
       HostLoop loop,
-      DataDirectory directory,
-      Storage storage,
-      CompletableFuture<Throwable> fault,
-      AtomicBoolean storageFailed) {
+      Volumes volumes,
+      CompletableFuture<Throwable> fault) {
     this.listener = listener;
     this.loop = loop;
-    this.directory = directory;
-    this.storage = storage;
+    this.volumes = volumes;
+    this.identity = volumes.identity();
     this.fault = fault;
-    this.storageFailed = storageFailed;
-    this.replicas = new Replicas(config, loop, storage, readers, listener);
+    this.replicas =
+        new Replicas(
+            config, platform.clock(), platform.records(), loop, volumes, readers, listener);
     Formation formation =
         new Formation(
-            directory.self(),
+            identity.self(),
             config.founderIds(),
-            directory.cluster(),
-            directory.successors(),
+            identity.cluster(),
+            identity.successors(),
             this::remember);
     this.transport = new Transport(config, loop, formation, replicas);
     readers.allowCoreThreadTimeOut(true);
   }
 
-  static RunningHost open(HostConfig config, Disk disk, HostListener listener) {
+  static RunningHost open(HostConfig config, Platform platform, HostListener listener) {
     CompletableFuture<Throwable> fault = new CompletableFuture<>();
-    AtomicBoolean storageFailed = new AtomicBoolean();
     HostLoop loop = new HostLoop(fault::complete);
-    DataDirectory directory = null;
     RunningHost host = null;
     try {
-      directory = DataDirectory.open(config, disk);
-      Storage storage =
-          Storage.open(
-              config,
-              disk,
-              directory,
-              loop,
-              cause -> {
-                storageFailed.set(true);
-                loop.fail(cause);
-              });
-      host = new RunningHost(config, listener, loop, directory, storage, fault, storageFailed);
+      Volumes volumes = new Volumes(config, platform.disk(), platform.clock(), loop, loop::fail);
+      host = new RunningHost(config, platform, listener, loop, volumes, fault);
       host.start();
       return host;
-    } catch (IOException | RuntimeException e) {
+    } catch (RuntimeException e) {
       if (host != null) {
         host.close();
       } else {
         loop.shutDown();
-        release(directory);
       }
       throw e instanceof StartException clear
           ? clear
           : new StartException(
-              "The data directory "
-                  + config.directories().get(0)
+              "The data in "
+                  + config.directories()
                   + " cannot be used: "
-                  + describe(e)
+                  + FileErrors.describe(e)
                   + ".",
               e);
     }
   }
 
-  /** The JDK's file exceptions often have only a path for a message. */
-  private static String describe(Exception e) {
-    if (e instanceof FileAlreadyExistsException) {
-      return e.getMessage() + " is a file, not a directory";
-    } else if (e instanceof AccessDeniedException) {
-      return "permission is denied for " + e.getMessage();
-    } else if (e instanceof NoSuchFileException) {
-      return e.getMessage() + " cannot be created";
-    }
-    return Objects.requireNonNullElse(e.getMessage(), e.toString());
-  }
-
-  private void start() throws IOException {
+  private void start() {
     transport.bind();
-    directory.save();
+    identity.save();
     fault.thenAccept(this::failed);
     CompletableFuture<Void> started =
         loop.submit(
@@ -152,7 +119,7 @@ final class RunningHost implements LogHost {
               loop.atTurnEnd(this::endTurn);
               replicas.start();
               transport.start();
-              directory.cluster().ifPresent(cluster::complete);
+              identity.cluster().ifPresent(cluster::complete);
               done.complete(null);
             });
     CompletableFuture.anyOf(started, fault).join();
@@ -162,20 +129,16 @@ final class RunningHost implements LogHost {
   private void endTurn() {
     replicas.takeTurns();
     transport.flush();
-    storage.write();
+    volumes.write();
   }
 
-  private void remember(ClusterIdentity identity, List<Member> successors) {
-    try {
-      directory.remember(identity, successors);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    if (cluster.complete(identity)) {
+  private void remember(ClusterIdentity formed, List<Member> successors) {
+    identity.remember(formed, successors);
+    if (cluster.complete(formed)) {
       LOG.info(
           "This node is in the cluster {}, of the nodes {}",
-          identity.clusterId(),
-          identity.founderIds());
+          formed.clusterId(),
+          formed.founderIds());
     }
   }
 
@@ -195,7 +158,7 @@ final class RunningHost implements LogHost {
 
   @Override
   public Member self() {
-    return directory.self();
+    return identity.self();
   }
 
   @Override
@@ -211,7 +174,14 @@ final class RunningHost implements LogHost {
           nodeIds + " must name node " + self().nodeId() + ", and no node twice");
     }
     boolean existedBefore = !members.contains(self());
-    return loop.submit(result -> result.complete(replicas.create(id, nodeIds, existedBefore)));
+    return loop.submit(
+        result -> {
+          try {
+            result.complete(replicas.create(id, nodeIds, existedBefore));
+          } catch (LogException offline) {
+            result.completeExceptionally(offline);
+          }
+        });
   }
 
   @Override
@@ -231,7 +201,7 @@ final class RunningHost implements LogHost {
 
   @Override
   public List<DirectoryStatus> directories() {
-    throw new UnsupportedOperationException();
+    return replicas.directories();
   }
 
   @Override
@@ -272,29 +242,13 @@ final class RunningHost implements LogHost {
         loop.stop(
             () -> {
               leave();
-              storage.write();
+              volumes.write();
             });
     transport.shutDown();
     loop.shutDown();
     readers.shutdown();
     replicas.shutDown();
     cluster.completeExceptionally(HostLoop.stoppedException());
-    try {
-      storage.close(() -> orderly && !storageFailed.get());
-    } catch (IOException e) {
-      LOG.warn(
-          "The last checkpoint failed, so the next start replays the journal: {}", e.toString());
-    }
-    release(directory);
-  }
-
-  private static void release(@Nullable DataDirectory directory) {
-    try {
-      if (directory != null) {
-        directory.close();
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    volumes.close(orderly);
   }
 }

@@ -2,6 +2,7 @@ package io.flotilla.log.journal;
 
 import io.flotilla.log.LogId;
 import io.flotilla.log.entry.Entry;
+import io.flotilla.log.entry.EntryId;
 import io.netty.buffer.ByteBuf;
 
 /** One change to one log's stored state. Journals and checkpoints are both sequences of these. */
@@ -23,6 +24,9 @@ public sealed interface Change {
 
   /** The log is committed up to an index. */
   record Commit(LogId log, long index) implements Change {}
+
+  /** The log takes another replica's state in place of all up to an entry, which is committed. */
+  record Install(LogId log, EntryId last, ByteBuf state) implements Change {}
 
   /** Damage was found, or repaired. */
   record Diagnosis(LogId log, Health health) implements Change {}

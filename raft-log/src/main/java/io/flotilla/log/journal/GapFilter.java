@@ -41,6 +41,8 @@ final class GapFilter implements Replay {
       replay.accept(change);
     } else if (change instanceof Change.Append append) {
       gaps.put(change.log(), new Gap(gap.first, gap.last.max(append.entry().id())));
+    } else if (change instanceof Change.Install install) {
+      gaps.put(change.log(), new Gap(gap.first, gap.last.max(install.last())));
     }
     if (change instanceof Change.Delete) {
       gaps.remove(change.log());

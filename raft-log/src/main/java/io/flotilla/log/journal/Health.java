@@ -4,6 +4,7 @@ import io.flotilla.log.entry.Bytes;
 import io.flotilla.log.entry.EntryId;
 import io.netty.buffer.ByteBuf;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -56,6 +57,13 @@ public record Health(boolean forgetful, EntryId doubted, Set<Long> damagedSegmen
     Set<Long> more = new HashSet<>(damagedSegments);
     more.add(segment);
     return new Health(forgetful, doubted, more);
+  }
+
+  /** Damage goes with the segment that has it. */
+  public Health within(List<Long> segments) {
+    Set<Long> left = new HashSet<>(segments);
+    left.retainAll(damagedSegments);
+    return new Health(forgetful, doubted, left);
   }
 
   public Health mendedIn(long segment) {

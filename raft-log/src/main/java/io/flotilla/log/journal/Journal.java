@@ -4,7 +4,6 @@ import io.flotilla.log.disk.DiskWork;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.io.SyncFailedException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -19,7 +18,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The write-ahead journal. The owner's thread appends changes and writes all that are waiting at
- * once; another thread syncs. Any failure here is fatal.
+ * once; another thread syncs. After a failure nothing more is written, and nothing that waits is
+ * run.
  */
 public final class Journal {
   private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
@@ -45,6 +45,7 @@ public final class Journal {
   private final Queue<Runnable> awaitingWrite = new ArrayDeque<>();
   private final Queue<Waiter> awaitingSync = new ArrayDeque<>();
   private RecordWriter writer;
+  private boolean broken;
   private long syncedMark;
   private long weight;
   private long checkpointedWeight;
@@ -85,7 +86,7 @@ public final class Journal {
 
   /** With no spare at hand the current file grows, until {@link #hasRoom} stops the records. */
   private void rollIfPossible() {
-    JournalFiles.Spare spare = files.nextSpare();
+    JournalFiles.Spare spare = broken ? null : files.nextSpare();
     if (spare != null) {
       writer.addEnd(Mark.of(spare.generation(), 0), syncedMark);
       writeWaiting();
@@ -99,18 +100,23 @@ public final class Journal {
     if (writer.hasWaiting()) {
       writeWaiting();
     }
-    while (!awaitingWrite.isEmpty()) {
+    while (!broken && !awaitingWrite.isEmpty()) {
       awaitingWrite.remove().run();
     }
   }
 
   private void writeWaiting() {
+    if (broken) {
+      writer.discard();
+      return;
+    }
     try {
       writer.write();
+      syncer.written(writer.file(), writer.endMark());
     } catch (IOException e) {
-      throw new UncheckedIOException("the journal cannot be written: " + e.getMessage(), e);
+      broken = true;
+      onFailure.accept(new IOException("the journal cannot be written: " + e.getMessage(), e));
     }
-    syncer.written(writer.file(), writer.endMark());
   }
 
   /** Runs an action after the next {@link #write}. */
@@ -120,6 +126,9 @@ public final class Journal {
 
   /** Runs an action once all that has been appended is synced, which may be at once. */
   public void afterSync(Runnable action) {
+    if (broken) {
+      return;
+    }
     if (writer.endMark() == syncedMark) {
       action.run();
     } else {
@@ -193,9 +202,17 @@ public final class Journal {
     return Mark.position(writer.endMark());
   }
 
+  /** Gives up on the journal, whose directory has failed. */
+  public void abandon() {
+    broken = true;
+    writer.discard();
+    awaitingSync.clear();
+  }
+
   /** For any thread, once the owner's has stopped using the journal. */
   public void close() throws IOException, InterruptedException {
     syncer.close();
+    writer.file().close();
     preparer.shutdown();
     preparer.awaitTermination(1, TimeUnit.MINUTES);
     files.close();

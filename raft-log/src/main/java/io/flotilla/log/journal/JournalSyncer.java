@@ -47,10 +47,11 @@ final class JournalSyncer {
     return syncing && System.nanoTime() - syncStartNanos > limit.toNanos();
   }
 
-  /** Syncs what is left, closes the file and ends the thread. */
-  void close() throws InterruptedException {
+  /** Syncs what is left, ends the thread and closes the file. */
+  void close() throws InterruptedException, IOException {
     queue.add(Optional.empty());
     thread.join();
+    current.close();
   }
 
   private void run() {
@@ -62,7 +63,6 @@ final class JournalSyncer {
         queue.drainTo(batch);
         sync(batch);
       }
-      current.close();
     } catch (IOException | InterruptedException | RuntimeException e) {
       onFailure.accept(e);
     }

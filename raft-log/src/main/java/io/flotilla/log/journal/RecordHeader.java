@@ -38,7 +38,9 @@ record RecordHeader(
     DELETE,
     DIAGNOSIS,
     /** Closes a file. Its index is the mark at which the journal goes on. */
-    END
+    END,
+    ORDER,
+    INSTALL
   }
 
   long endMark() {

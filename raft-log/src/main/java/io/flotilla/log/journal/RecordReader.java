@@ -4,6 +4,7 @@ import io.flotilla.log.LogId;
 import io.flotilla.log.disk.DiskFile;
 import io.flotilla.log.entry.Bytes;
 import io.flotilla.log.entry.Entry;
+import io.flotilla.log.entry.EntryId;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
@@ -129,6 +130,8 @@ final class RecordReader {
       case VOTE -> new Change.Vote(log, header.term(), payload.toString(StandardCharsets.UTF_8));
       case RECORDS -> append(header, Entry.Kind.RECORDS, payload);
       case MEMBERSHIP -> append(header, Entry.Kind.MEMBERSHIP, payload);
+      case ORDER -> append(header, Entry.Kind.ORDER, payload);
+      case INSTALL -> new Change.Install(log, new EntryId(header.term(), header.index()), payload);
       case COMMIT -> new Change.Commit(log, header.index());
       case DELETE -> new Change.Delete(log);
       case DIAGNOSIS -> new Change.Diagnosis(log, Health.readFrom(payload));

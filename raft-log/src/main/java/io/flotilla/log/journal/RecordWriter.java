@@ -42,9 +42,11 @@ final class RecordWriter {
     if (change instanceof Change.Append append) {
       Entry entry = append.entry();
       RecordHeader.Type type =
-          entry.kind() == Entry.Kind.RECORDS
-              ? RecordHeader.Type.RECORDS
-              : RecordHeader.Type.MEMBERSHIP;
+          switch (entry.kind()) {
+            case RECORDS -> RecordHeader.Type.RECORDS;
+            case MEMBERSHIP -> RecordHeader.Type.MEMBERSHIP;
+            case ORDER -> RecordHeader.Type.ORDER;
+          };
       add(
           new RecordHeader(
               type,
@@ -67,6 +69,14 @@ final class RecordWriter {
           Unpooled.wrappedBuffer(vote.votedFor().getBytes(StandardCharsets.UTF_8)));
     } else if (change instanceof Change.Snapshot snapshot) {
       add(RecordHeader.Type.SNAPSHOT, syncedMark, log, 0, 0, snapshot.state());
+    } else if (change instanceof Change.Install install) {
+      add(
+          RecordHeader.Type.INSTALL,
+          syncedMark,
+          log,
+          install.last().term(),
+          install.last().index(),
+          install.state());
     } else if (change instanceof Change.Diagnosis diagnosis) {
       ByteBuf health = Unpooled.buffer();
       diagnosis.health().writeTo(health);
@@ -101,7 +111,15 @@ final class RecordWriter {
   private void add(RecordHeader header, ByteBuf payload) {
     header.writeTo(waiting.tail());
     waiting.add(payload);
-    waiting.tail().writeZero(header.padding());
+    if (header.padding() > 0) {
+      waiting.tail().writeZero(header.padding());
+    }
+  }
+
+  /** Drops what is waiting. */
+  void discard() {
+    writtenMark = endMark();
+    waiting.drain().forEach(ByteBuf::release);
   }
 
   void write() throws IOException {

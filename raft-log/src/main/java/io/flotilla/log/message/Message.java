@@ -45,6 +45,7 @@ public sealed interface Message {
    * Raft's AppendEntries. Every one is answered, once.
    *
    * @param id rises with each one that a node sends
+   * @param precedesOrder whether an order waits for these entries, and may free room on the disk
    */
   record Append(
       LogId log,
@@ -53,6 +54,7 @@ public sealed interface Message {
       long previousTerm,
       long previousIndex,
       long commitIndex,
+      boolean precedesOrder,
       List<Entry> entries)
       implements Message {
     public long lastIndex() {
@@ -121,7 +123,8 @@ public sealed interface Message {
   record VoteReply(long id, boolean granted, long term) implements Reply {}
 
   /**
-   * A follower has found damage, and stops following. A quiet leader would not find out otherwise.
+   * A follower is not what its leader takes it for: it is damaged or gone, or has taken a base. A
+   * quiet leader would not find out otherwise.
    */
   record Withdraw(LogId log) implements Message {}
 
@@ -136,11 +139,24 @@ public sealed interface Message {
    */
   record Standing(long id, long term, EntryId lastEntry, boolean forgetful) implements Reply {}
 
-  /** A replica asks for copies of entries that it can no longer read. */
+  /** A replica asks for copies of entries, or of the rows of a compacted segment. */
   record CopyRequest(long id, LogId log, long fromIndex) implements Message {}
 
-  /** As many as the sender could read, which may be none. They need no release. */
-  record Copies(long id, long fromIndex, List<Entry> entries) implements Reply {}
+  /**
+   * As many as the sender could read, which may be none. They need no release.
+   *
+   * @param prefixIndex the last entry that the sender has only as part of its base, or -1
+   */
+  record Copies(long id, long fromIndex, long prefixIndex, List<Entry> entries) implements Reply {}
+
+  /** A leader has the entries up to an index only as its base, which the follower may need. */
+  record Offer(LogId log, long prefixIndex) implements Message {}
+
+  /** A replica asks for another's base. */
+  record BaseRequest(long id, LogId log) implements Message {}
+
+  /** The state is empty if the node has no such replica. */
+  record BaseReply(long id, ByteBuf state) implements Reply {}
 
   /** A request from the owner of one host to the owner of another. */
   record Call(long id, ByteBuf body) implements Message {}

@@ -75,6 +75,9 @@ public final class MessageReader {
               in.readLong(), in.readLong(), EntryId.readFrom(in), in.readBoolean());
       case COPY_REQUEST -> new Message.CopyRequest(in.readLong(), log(in), in.readLong());
       case COPIES -> readCopies(in);
+      case OFFER -> new Message.Offer(log(in), in.readLong());
+      case BASE_REQUEST -> new Message.BaseRequest(in.readLong(), log(in));
+      case BASE_REPLY -> new Message.BaseReply(in.readLong(), rest(in));
       case CALL -> new Message.Call(in.readLong(), rest(in));
       case ANSWER -> new Message.Answer(in.readLong(), in.readBoolean(), rest(in));
     };
@@ -102,6 +105,7 @@ public final class MessageReader {
             in.readLong(),
             in.readLong(),
             in.readLong(),
+            in.readBoolean(),
             entries);
     entries.addAll(readEntries(in, append.previousIndex() + 1, Bytes::allocate));
     return append;
@@ -113,6 +117,7 @@ public final class MessageReader {
     return new Message.Copies(
         id,
         fromIndex,
+        in.readLong(),
         readEntries(in, fromIndex, size -> Unpooled.wrappedBuffer(new byte[size]).clear()));
   }
 

@@ -24,7 +24,10 @@ public final class MessageWriter {
     if (message instanceof Message.Append append) {
       writeAppend(append, out, chain);
     } else if (message instanceof Message.Copies copies) {
-      tag(out, Tag.COPIES).writeLong(copies.id()).writeLong(copies.fromIndex());
+      tag(out, Tag.COPIES)
+          .writeLong(copies.id())
+          .writeLong(copies.fromIndex())
+          .writeLong(copies.prefixIndex());
       writeEntries(copies.entries(), chain);
     } else {
       writeSmall(message, out);
@@ -39,7 +42,8 @@ public final class MessageWriter {
         .writeLong(append.term());
     out.writeLong(append.previousTerm())
         .writeLong(append.previousIndex())
-        .writeLong(append.commitIndex());
+        .writeLong(append.commitIndex())
+        .writeBoolean(append.precedesOrder());
     writeEntries(append.entries(), chain);
   }
 
@@ -92,6 +96,18 @@ public final class MessageWriter {
       out.writeLong(ballot.lastTerm()).writeLong(ballot.lastIndex()).writeBoolean(ballot.preVote());
     } else if (message instanceof Message.VoteReply m) {
       tag(out, Tag.VOTE_REPLY).writeLong(m.id()).writeBoolean(m.granted()).writeLong(m.term());
+    } else {
+      writeRare(message, out);
+    }
+  }
+
+  private static void writeRare(Message message, ByteBuf out) {
+    if (message instanceof Message.Offer m) {
+      tag(out, Tag.OFFER).writeLong(m.log().value()).writeLong(m.prefixIndex());
+    } else if (message instanceof Message.BaseRequest m) {
+      tag(out, Tag.BASE_REQUEST).writeLong(m.id()).writeLong(m.log().value());
+    } else if (message instanceof Message.BaseReply m) {
+      tag(out, Tag.BASE_REPLY).writeLong(m.id()).writeBytes(m.state().duplicate());
     } else if (message instanceof Message.Withdraw m) {
       tag(out, Tag.WITHDRAW).writeLong(m.log().value());
     } else if (message instanceof Message.Survey m) {

@@ -65,7 +65,10 @@ public final class Producers {
         (to, producer) -> producer.getValue().writeTo(to.writeLong(producer.getKey())));
   }
 
+  /** Replaces all that is known. */
   public void restore(ByteBuf in) {
+    room.add(0, -longestIdleFirst.size());
+    longestIdleFirst.clear();
     highestForgottenId = in.readLong();
     Bytes.readList(in, from -> Map.entry(from.readLong(), ProducerState.readFrom(from)))
         .forEach(producer -> longestIdleFirst.put(producer.getKey(), producer.getValue()));

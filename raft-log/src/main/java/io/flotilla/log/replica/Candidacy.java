@@ -1,6 +1,7 @@
 package io.flotilla.log.replica;
 
 import io.flotilla.log.journal.Health;
+import io.flotilla.log.store.Storage;
 import io.flotilla.log.store.StoredLog;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
@@ -25,9 +26,11 @@ final class Candidacy {
   static final Duration GRACE = Duration.ofMillis(300);
 
   private final Context context;
+  private final Storage storage;
   private final StoredLog log;
 
-  Candidacy(Context context, StoredLog log) {
+  Candidacy(Context context, Storage storage, StoredLog log) {
+    this.storage = storage;
     this.context = context;
     this.log = log;
   }
@@ -62,8 +65,15 @@ final class Candidacy {
   }
 
   boolean isFitToLead() {
-    return !context.elections().isRetired()
-        && !context.isStalled()
-        && log.health().equals(Health.SOUND);
+    return !context.elections().isRetired() && !isStalled() && isSound();
+  }
+
+  boolean isSound() {
+    return log.health().equals(Health.SOUND);
+  }
+
+  /** A replica whose journal is stuck can commit nothing, so it leaves the leading to others. */
+  boolean isStalled() {
+    return storage.isStalled(context.config().electionTimeout().multipliedBy(2));
   }
 }

@@ -3,10 +3,12 @@ package io.flotilla.log.replica;
 import io.flotilla.log.LogId;
 import io.flotilla.log.consensus.Consensus;
 import io.flotilla.log.message.Message;
+import io.flotilla.log.store.Storage;
 import java.util.concurrent.CompletableFuture;
 
 /** Carries the ballots of a replica's elections to the other members. */
-record Canvass(Context context, LogId log, Runnable onMove) implements Consensus.Driver {
+record Canvass(Context context, Storage storage, LogId log, Runnable onMove)
+    implements Consensus.Driver {
   private static final Message.VoteReply REFUSAL = new Message.VoteReply(0, false, 0);
 
   @Override
@@ -18,7 +20,7 @@ record Canvass(Context context, LogId log, Runnable onMove) implements Consensus
               if (ballot.preVote()) {
                 ask(voter, ballot, reply);
               } else {
-                context.storage().afterSync(() -> ask(voter, ballot, reply));
+                storage.afterSync(() -> ask(voter, ballot, reply));
               }
             });
   }

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sends a leader's log to one follower within one session. It asks once where the follower stands,
- * and then streams: from memory when the follower keeps up, and from the segments when it lags.
+ * and then streams: from memory when the follower keeps up, and from the segments when it lags. One
+ * that needs entries which are gone is offered the base, and fetches that by itself.
  */
 final class Feed {
 
@@ -132,6 +133,11 @@ final class Feed {
         && unansweredBytes < WINDOW_BYTES
         && unansweredAppends < WINDOW_APPENDS
         && peer.hasRoomFor(replica)) {
+      if (nextIndex < log.segments().firstIndex()) {
+        offerBase();
+        rest(Duration.ofMillis(LONGEST_REST_MILLIS));
+        return;
+      }
       if (nextIndex <= log.storedIndex()) {
         readSegments();
         return;
@@ -149,6 +155,10 @@ final class Feed {
       }
       send(entries, commitIndex);
     }
+  }
+
+  private void offerBase() {
+    peer.session().send(new Message.Offer(log.id(), log.segments().firstIndex() - 1));
   }
 
   /** The read takes its share of the window at once, or a thousand logs would all read together. */
@@ -192,6 +202,7 @@ final class Feed {
             log.termAt(nextIndex - 1),
             nextIndex - 1,
             commitIndex,
+            nextIndex > log.storedIndex() && log.hasPendingOrders(),
             entries);
     peer.send(append);
     nextIndex += entries.size();
@@ -221,6 +232,10 @@ final class Feed {
     }
     if (reply.payloadBytes() > 0) {
       diskFull = outcome == Message.Outcome.DISK_FULL;
+    }
+    if (outcome == Message.Outcome.DISK_FULL) {
+      // It cannot get to the orders that would free its disk, but the base carries their effect.
+      offerBase();
     }
     if (!accepted) {
       rest(Duration.ofMillis(restMillis));

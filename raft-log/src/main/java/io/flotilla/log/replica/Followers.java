@@ -91,6 +91,15 @@ final class Followers {
     return 1 + count(feed -> feed.syncedIndex() >= index);
   }
 
+  /** How far the slowest follower has got, of those that are taking entries. */
+  long slowestIndex() {
+    return feeds.stream()
+        .filter(feed -> feed.isFollowing() && !feed.isDiskFull())
+        .mapToLong(Feed::syncedIndex)
+        .min()
+        .orElse(Long.MAX_VALUE);
+  }
+
   /** Whether a majority follows this leader, and has heard from it within the election timeout. */
   boolean haveHeardLately(long nowNanos) {
     return makeMajority(

@@ -5,6 +5,8 @@ import io.flotilla.log.entry.Entry;
 import io.flotilla.log.message.Message;
 import io.flotilla.log.store.Storage;
 import io.flotilla.log.store.StoredLog;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,31 +19,29 @@ final class Inbox {
   private final StoredLog log;
   private final Consensus consensus;
   private final Refill refill;
+  private final Rebasing rebasing;
   private final LongConsumer whenCommittedIsSynced;
+  private final Queue<Receipt> awaitingSync = new ArrayDeque<>(2);
 
-  Inbox(
-      Storage storage,
-      StoredLog log,
-      Consensus consensus,
-      Refill refill,
-      LongConsumer whenCommittedIsSynced) {
-    this.storage = storage;
-    this.log = log;
+  Inbox(Replica replica, Consensus consensus, Refill refill, LongConsumer whenCommittedIsSynced) {
+    this.storage = replica.storage();
+    this.log = replica.log();
     this.consensus = consensus;
     this.refill = refill;
+    this.rebasing = replica.rebasing();
     this.whenCommittedIsSynced = whenCommittedIsSynced;
   }
 
   /** Why Raft must not see an append, or null if it may. */
   Message.@Nullable Outcome refusalOf(Message.Append append) {
-    if (!refill.mayFollow() || !log.health().isReadable()) {
+    if (!refill.mayFollow() || !log.health().isReadable() || !rebasing.isSynced()) {
       return Message.Outcome.ABSENT;
     }
     if (append.term() < consensus.term()
         || append.entries().stream().noneMatch(Inbox::holdsRecords)) {
       return null;
     }
-    if (storage.isFullFor(log) && !isInherited(append)) {
+    if (storage.isFullFor(log) && !isInherited(append) && !append.precedesOrder()) {
       return Message.Outcome.DISK_FULL;
     }
     return storage.hasRoomToFollow(log) ? null : Message.Outcome.BUSY;
@@ -72,11 +72,21 @@ final class Inbox {
       // A repeated entry waits too, since its first copy may not be synced yet.
       long lastIndex = append.lastIndex();
       long committed = Math.min(append.commitIndex(), lastIndex);
+      awaitingSync.add(receipt);
       storage.afterSync(
           () -> {
-            whenCommittedIsSynced.accept(committed);
-            send(receipt, lastIndex);
+            if (awaitingSync.remove(receipt)) {
+              whenCommittedIsSynced.accept(committed);
+              send(receipt, lastIndex);
+            }
           });
+    }
+  }
+
+  /** A failed directory never syncs, and a leader's window waits for every answer. */
+  void close() {
+    for (Receipt it = awaitingSync.poll(); it != null; it = awaitingSync.poll()) {
+      send(new Receipt(it.from, it.id, it.payloadBytes, Message.Outcome.ABSENT), -1);
     }
   }
 

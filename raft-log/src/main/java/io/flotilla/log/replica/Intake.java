@@ -32,13 +32,21 @@ final class Intake {
   private final int epoch;
   private final PendingAcks acks;
   private final Followers followers;
+  private final Keeper keeper;
   private final SequenceCheck sequences;
   private final Queue<Request> waiting = new ArrayDeque<>();
   private final List<Accepted> packed = new ArrayList<>();
   private int packedBytes;
   private long nextOffset;
 
-  Intake(Storage storage, StoredLog log, int epoch, PendingAcks acks, Followers followers) {
+  Intake(
+      Storage storage,
+      StoredLog log,
+      int epoch,
+      PendingAcks acks,
+      Followers followers,
+      Keeper keeper) {
+    this.keeper = keeper;
     this.followers = followers;
     this.storage = storage;
     this.log = log;
@@ -119,6 +127,7 @@ final class Intake {
   /** A retry waits for the log's last entry, which is at or after its original. */
   private void seal() {
     if (packedBytes > 0) {
+      keeper.makeRoomFor(packedBytes);
       appendEntry();
     }
     for (Accepted accepted : packed) {
@@ -147,7 +156,7 @@ final class Intake {
     }
   }
 
-  /** Batches are still packed only if the journal failed under them. */
+  /** Batches are still packed only if a fault struck while they were. */
   void refuseAll(LogException refusal) {
     packed.forEach(accepted -> accepted.request.refuse(refusal));
     packed.clear();

@@ -5,6 +5,7 @@ import io.flotilla.log.LogException;
 import io.flotilla.log.consensus.Consensus;
 import io.flotilla.log.message.Message;
 import io.flotilla.log.store.StoredLog;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
@@ -27,6 +28,7 @@ final class Leading implements Role {
   private final int epoch;
   private final Followers followers;
   private final PendingAcks acks;
+  private final Keeper keeper;
   private final Intake intake;
   private final Queue<Confirmation> confirmations = new ArrayDeque<>();
   private @Nullable HandOver handOver;
@@ -40,8 +42,9 @@ final class Leading implements Role {
     this.log = replica.log();
     this.epoch = Math.toIntExact(consensus.term());
     this.followers = new Followers(context, replica, consensus);
-    this.acks = new PendingAcks(context.storage());
-    this.intake = new Intake(context.storage(), log, epoch, acks, followers);
+    this.acks = new PendingAcks(replica.storage());
+    this.keeper = new Keeper(context, replica, epoch, followers, acks);
+    this.intake = new Intake(replica.storage(), log, epoch, acks, followers, keeper);
   }
 
   int epoch() {
@@ -58,6 +61,16 @@ final class Leading implements Role {
 
   void append(Request request) {
     intake.add(request);
+    context.agenda().soon(replica);
+  }
+
+  void check(Keeper.Check check) {
+    keeper.check(check);
+    context.agenda().soon(replica);
+  }
+
+  void deleteBefore(long offset, Duration timeout, CompletableFuture<Long> result) {
+    keeper.deleteBefore(offset, timeout, result);
     context.agenda().soon(replica);
   }
 
@@ -98,11 +111,12 @@ final class Leading implements Role {
       replica.handle().handOverFailed();
     }
     if (handOver == null) {
+      keeper.act();
       intake.pack(inSync.size(), now);
     }
     if (lastIndexAwaitingSync < log.lastIndex()) {
       lastIndexAwaitingSync = log.lastIndex();
-      context.storage().afterSync(() -> context.agenda().soon(replica));
+      replica.storage().afterSync(() -> context.agenda().soon(replica));
     }
     boolean feeding = followers.pump(now);
     acks.release(log.storedIndex(), followers::syncedCopies, inSync.size(), now);
@@ -152,6 +166,7 @@ final class Leading implements Role {
     LogException refusal = notLeader();
     acks.failAll(refusal);
     intake.refuseAll(refusal);
+    keeper.refuseAll(refusal);
     confirmations.forEach(confirmation -> confirmation.result.completeExceptionally(refusal));
   }
 

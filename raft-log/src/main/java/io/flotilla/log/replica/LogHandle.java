@@ -44,6 +44,7 @@ final class LogHandle implements ReplicatedLog {
   private final Set<Runnable> watchers = ConcurrentHashMap.newKeySet(0);
   private volatile int servingEpoch = -1;
   private volatile boolean closed;
+  private volatile LogPolicy policy = LogPolicy.KEEP_ALL;
   private @Nullable CompletableFuture<Void> handOver;
 
   LogHandle(Context context, StoredLog log, Replica replica) {
@@ -93,16 +94,29 @@ final class LogHandle implements ReplicatedLog {
   }
 
   @Override
-  public void setPolicy(LogPolicy policy) {}
+  public void setPolicy(LogPolicy next) {
+    policy = next;
+  }
+
+  LogPolicy policy() {
+    return policy;
+  }
 
   @Override
   public CompletableFuture<Long> deleteBefore(long offset, Duration timeout) {
-    return CompletableFuture.failedFuture(Leading.notLeader());
+    return asLeader(
+        (leading, result) -> {
+          if (offset < 0 || offset > committedOffset()) {
+            result.completeExceptionally(outOfRange(offset));
+          } else {
+            leading.deleteBefore(offset, timeout, result);
+          }
+        });
   }
 
   @Override
   public long startOffset() {
-    return log.segments().startOffset();
+    return log.limits().startOffset();
   }
 
   @Override
@@ -118,27 +132,53 @@ final class LogHandle implements ReplicatedLog {
   @Override
   public CompletableFuture<Slice> read(long offset, int maxBytes, boolean atLeastOne) {
     if (offset < startOffset() || offset > log.assignedOffset()) {
+      return CompletableFuture.failedFuture(outOfRange(offset));
+    }
+    long settledOffset = log.limits().settledOffset();
+    if (offset < settledOffset && log.compactedOffset() < settledOffset) {
       return CompletableFuture.failedFuture(
           new LogException(
-              LogException.Reason.OFFSET_OUT_OF_RANGE,
-              "Offset %d is outside the log, which runs from %d to %d."
-                  .formatted(offset, startOffset(), committedOffset())));
+              LogException.Reason.UNREADABLE,
+              "This replica has yet to compact those records, as the others have."));
     }
     boolean trusted = log.health().isReadable() && freshness.isFresh(offset, System.nanoTime());
     boolean verify = offset < committedOffset() && !trusted;
     return read(
-        () -> log.segments().reader().read(offset, maxBytes, atLeastOne, verify),
+        () -> readFrom(offset, maxBytes, atLeastOne, verify),
         verify ? context.readers() : Runnable::run);
+  }
+
+  /**
+   * Records that were deleted during the read would otherwise look like a gap that compaction left.
+   */
+  private Slice readFrom(long offset, int maxBytes, boolean atLeastOne, boolean verify)
+      throws IOException {
+    Slice slice = log.segments().reader().read(offset, maxBytes, atLeastOne, verify);
+    if (offset < startOffset()) {
+      slice.close();
+      throw outOfRange(offset);
+    }
+    return slice;
+  }
+
+  private LogException outOfRange(long offset) {
+    return new LogException(
+        LogException.Reason.OFFSET_OUT_OF_RANGE,
+        "Offset %d is outside the log, which runs from %d to %d."
+            .formatted(offset, startOffset(), committedOffset()));
   }
 
   @Override
   public CompletableFuture<Slice> readAtTimestamp(long timestampMillis, long fromOffset) {
     return read(
-        () -> log.segments().reader().readAtTimestamp(Math.max(0, timestampMillis)),
+        () ->
+            log.segments()
+                .reader()
+                .readAtTimestamp(Math.max(0, timestampMillis), Math.max(fromOffset, startOffset())),
         context.readers());
   }
 
-  /** Reads at least one entry, from an index that is stored. The caller releases the entries. */
+  /** As {@link StoredLog#readStored}. The caller releases the entries. */
   CompletableFuture<List<Entry>> readEntries(long fromIndex, int maxBytes) {
     return read(() -> log.readStored(fromIndex, maxBytes), context.readers());
   }
@@ -150,6 +190,8 @@ final class LogHandle implements ReplicatedLog {
           () -> {
             try {
               result.complete(read.run());
+            } catch (LogException refusal) {
+              result.completeExceptionally(refusal);
             } catch (IOException | RuntimeException e) {
               result.completeExceptionally(unreadable(e));
             }
@@ -175,7 +217,7 @@ final class LogHandle implements ReplicatedLog {
 
   @Override
   public long maxTimestamp() {
-    return log.segments().maxTimestamp();
+    return log.segments().reader().maxTimestamp();
   }
 
   @Override
@@ -279,7 +321,7 @@ final class LogHandle implements ReplicatedLog {
     notifyWatchers();
   }
 
-  private void notifyWatchers() {
+  void notifyWatchers() {
     if (!watchers.isEmpty()) {
       // A copy, since a watcher may add itself again.
       List.copyOf(watchers).forEach(Runnable::run);

@@ -1,91 +1,103 @@
 package io.flotilla.log.replica;
 
-import io.flotilla.log.entry.Entry;
-import io.flotilla.log.segment.DamageException;
 import io.flotilla.log.segment.Inspection;
+import io.flotilla.log.segment.Outline;
 import io.flotilla.log.store.StoredLog;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
-/** The repair of one damaged segment, with whichever other replica has each entry intact. */
-final class Mending implements Repairs.Job {
+/**
+ * The repair of one damaged segment, with whichever other replica has each entry intact. Where the
+ * others have deleted or compacted those entries, it takes the base of one of them instead.
+ */
+final class Mending implements Worker.Job {
   private static final Duration RETRY = Duration.ofMillis(500);
+  private static final int TRANSFERS_PER_SOURCE = 3;
 
   private final Context context;
   private final Replica replica;
   private final StoredLog log;
   private final long segment;
-  private final Inspection inspection;
-  private long overwrittenIndex = -1;
+  private final List<Integer> sources;
+  private final Patching patching;
+
+  /** A base must reach this far to take the segment's place. */
+  private final long neededIndex;
+
+  private CompletableFuture<?> transfer = CompletableFuture.completedFuture(null);
+  private int transfers;
   private boolean reportedBeyondRepair;
 
-  Mending(Context context, Replica replica, long segment) {
+  private Mending(Context context, Replica replica, long segment, Inspection inspection) {
     this.context = context;
     this.replica = replica;
     this.log = replica.log();
     this.segment = segment;
-    this.inspection = log.segments().inspect(segment);
+    this.sources = log.members().stream().filter(member -> member != context.self()).toList();
+    this.patching = new Patching(context, log, inspection, sources);
+    this.neededIndex = Math.max(segment, log.segments().firstIndex() - 1);
+  }
+
+  /** Mends a segment, again and again, until it is no longer damaged or no longer there. */
+  static void start(Context context, Replica replica, long segment) {
+    if (!replica.handle().isClosed()
+        && replica.log().health().damagedSegments().contains(segment)) {
+      Inspection inspection = replica.log().segments().inspect(segment).orElseThrow();
+      context
+          .repairs()
+          .run(replica, new Mending(context, replica, segment, inspection))
+          .thenRun(() -> start(context, replica, segment));
+    }
   }
 
   @Override
   public Optional<Duration> step() throws IOException {
-    if (replica.handle().isClosed()) {
+    if (!log.health().damagedSegments().contains(segment)) {
       return Optional.empty();
     }
-    if (inspection.isDone()) {
-      finish();
-      return Optional.empty();
+    if (!transfer.isDone()) {
+      return Optional.of(RETRY);
     }
-    try {
-      inspection.verifyNext();
-      return Optional.of(Duration.ZERO);
-    } catch (DamageException damage) {
-      if (overwrittenIndex == inspection.nextIndex()) {
-        // The disk does not keep what it is given, or the row before has been damaged meanwhile.
-        inspection.restart();
-        overwrittenIndex = -1;
-        return Optional.of(RETRY);
+    return switch (patching.step()) {
+      case MADE -> Optional.of(Duration.ZERO);
+      case DONE -> {
+        context.loop().execute(() -> replica.onMended(segment));
+        yield Optional.empty();
       }
-      return Optional.of(overwrite(damage) ? Duration.ZERO : RETRY);
-    }
+      case STUCK -> {
+        takeABaseOrGiveUp(patching.prefixIndexes());
+        yield Optional.of(RETRY);
+      }
+    };
   }
 
-  private void finish() throws IOException {
-    try {
-      inspection.finish();
-      context.loop().execute(() -> replica.onMended(segment));
-    } catch (IOException e) {
-      // The sync of a log that was deleted meanwhile fails too, and that is no fault of the disk.
-      if (!replica.handle().isClosed()) {
-        throw e;
-      }
+  /**
+   * No other replica has the same compacted segment, and one whose base is short may yet catch up.
+   */
+  private void takeABaseOrGiveUp(Map<Integer, Long> prefixIndexes) {
+    List<Integer> donors =
+        sources.stream().filter(it -> prefixIndexes.getOrDefault(it, -1L) >= neededIndex).toList();
+    if (!donors.isEmpty()) {
+      int donor = donors.get(transfers++ % donors.size());
+      transfer =
+          context
+              .loop()
+              .submit(
+                  done -> replica.rebasing().from(donor, neededIndex).thenAccept(done::complete));
     }
-  }
-
-  private boolean overwrite(DamageException damage) throws IOException {
-    boolean allAnswered = true;
-    for (int nodeId : log.members()) {
-      if (nodeId != context.self()) {
-        List<Entry> copies =
-            Copying.request(context, log, nodeId, inspection.nextIndex())
-                .exceptionally(unreachable -> null)
-                .join();
-        allAnswered &= copies != null;
-        if (copies != null && !copies.isEmpty()) {
-          overwrittenIndex = inspection.nextIndex();
-          inspection.overwrite(copies);
-          return true;
-        }
-      }
-    }
-    if (allAnswered && !reportedBeyondRepair) {
+    boolean hopeless =
+        prefixIndexes.size() == sources.size()
+            && (!Outline.isCompacted(segment) || donors.size() == sources.size())
+            && transfers >= TRANSFERS_PER_SOURCE * donors.size();
+    if (hopeless && !reportedBeyondRepair) {
       reportedBeyondRepair = true;
       context
           .listener()
-          .beyondRepair(log.id(), damage.getMessage() + ", and no other replica has those records");
+          .beyondRepair(log.id(), patching.damage() + ", and no other replica has those records");
     }
-    return false;
   }
 }

@@ -55,6 +55,11 @@ final class PendingAcks {
     }
   }
 
+  /** Answers with an offset once an index is committed. */
+  void addCommit(long index, long offset, long deadlineNanos, CompletableFuture<Long> result) {
+    byIndex.add(new Waiter(index, offset, 1, deadlineNanos, result));
+  }
+
   private void written() {
     List<Waiter> answered = List.copyOf(unwritten);
     unwritten.clear();

@@ -53,7 +53,7 @@ final class Refill {
   void endIfDone() {
     Health health = log.health();
     if (!health.keepsItsPromises() && mayFollow() && !log.lastEntry().isBefore(goal())) {
-      context.storage().diagnose(log, health.refilled());
+      replica.storage().diagnose(log, health.refilled());
       if (health.forgetful()) {
         LOG.info("{} is repaired: the other replicas have refilled it", log.id());
       }
@@ -100,6 +100,9 @@ final class Refill {
     if (found.isPresent()) {
       // What it has done since the first survey, it remembers.
       if (!mayFollow()) {
+        if (!context.homes().claim(log.id(), replica.storage())) {
+          return;
+        }
         replica.abstain(found.get().term());
       }
       bounds = found.get();

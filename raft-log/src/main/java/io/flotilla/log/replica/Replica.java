@@ -6,6 +6,8 @@ import io.flotilla.log.consensus.RaftGroups;
 import io.flotilla.log.journal.Health;
 import io.flotilla.log.message.Message;
 import io.flotilla.log.segment.DamageException;
+import io.flotilla.log.store.Limits;
+import io.flotilla.log.store.Storage;
 import io.flotilla.log.store.StoredLog;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -20,25 +22,39 @@ final class Replica {
   private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
 
   private final Context context;
+  private final Storage storage;
   private final StoredLog log;
   private final Consensus consensus;
   private final Candidacy candidacy;
   private final LogHandle handle;
   private final Refill refill;
+  private final Rebasing rebasing;
   private final Inbox inbox;
   private Role role;
 
-  Replica(Context context, StoredLog log, RaftGroups groups) {
+  Replica(Context context, Storage storage, StoredLog log, RaftGroups groups) {
     this.context = context;
+    this.storage = storage;
     this.log = log;
-    this.candidacy = new Candidacy(context, log);
+    this.candidacy = new Candidacy(context, storage, log);
     this.handle = new LogHandle(context, log, this);
     this.refill = new Refill(context, this);
     this.role = candidacy.inTurn(Duration.ZERO, null);
-    this.consensus = groups.start(log, new Canvass(context, log.id(), this::settle));
-    this.inbox = new Inbox(context.storage(), log, consensus, refill, this::commitSynced);
-    log.health().damagedSegments().forEach(this::mend);
+    this.consensus =
+        groups.start(storage, log, new Canvass(context, storage, log.id(), this::settle));
+    this.rebasing = new Rebasing(context, this, consensus);
+    this.inbox = new Inbox(this, consensus, refill, this::commitSynced);
+    log.health().damagedSegments().forEach(segment -> Mending.start(context, this, segment));
+    context.compactor().consider(this);
     context.agenda().soon(this);
+  }
+
+  Storage storage() {
+    return storage;
+  }
+
+  Rebasing rebasing() {
+    return rebasing;
   }
 
   StoredLog log() {
@@ -60,14 +76,14 @@ final class Replica {
       consensus.updateCommit();
       storeCommitted();
       leading.takeTurn();
-      if (!candidacy.reachesMajority() || (log.members().size() > 1 && context.isStalled())) {
+      if (!candidacy.reachesMajority() || (log.members().size() > 1 && candidacy.isStalled())) {
         stepDown(consensus.term());
       }
     } else if (!(role instanceof Role.Closed)) {
       storeCommitted();
       if (role instanceof Role.Seeking seeking) {
         refill.surveyIfDue();
-        if (candidacy.reachesMajority() && log.health().equals(Health.SOUND)) {
+        if (candidacy.reachesMajority() && candidacy.isSound()) {
           campaignIfDue(seeking);
         } else {
           context.elections().leave(this);
@@ -94,6 +110,9 @@ final class Replica {
       outcome = consensus.append(from.nodeId(), append);
       refill.endIfDone();
       settle();
+      if (outcome == Message.Outcome.MATCHED) {
+        rebasing.matched();
+      }
       if (outcome != Message.Outcome.DEPOSED && !(role instanceof Role.Following)) {
         become(new Role.Following(from, append.term()));
       }
@@ -104,8 +123,39 @@ final class Replica {
   /** Without this, each log that is catching up would keep its last entries in memory. */
   private void commitSynced(long index) {
     if (index > consensus.commitIndex() && role instanceof Role.Following) {
-      consensus.commitSynced(index);
-      storeCommitted();
+      commitUpTo(index);
+    }
+  }
+
+  /** For any role but a leader's: another replica has this one's entry at an index committed. */
+  void commitUpTo(long index) {
+    consensus.commitSynced(index);
+    storeCommitted();
+  }
+
+  /** Has a leader look at what its log keeps. */
+  void check(Keeper.Check check) {
+    Leading leading = serving();
+    if (leading != null
+        && (check == Keeper.Check.RETENTION || handle.policy().compaction() != null)) {
+      leading.check(check);
+    }
+  }
+
+  /** The log has another replica's base, and that is synced. */
+  void onRebased() {
+    if (!(role instanceof Role.Closed)) {
+      refill.endIfDone();
+      withdraw();
+      handle.notifyWatchers();
+      context.agenda().soon(this);
+    }
+  }
+
+  /** Makes a leader forget what it knew of this follower, and ask again. */
+  private void withdraw() {
+    if (role instanceof Role.Following following) {
+      following.leader().session().send(new Message.Withdraw(log.id()));
     }
   }
 
@@ -146,7 +196,7 @@ final class Replica {
     if (ballot.preVote()) {
       from.session().send(reply);
     } else {
-      context.storage().afterSync(() -> from.session().send(reply));
+      storage.afterSync(() -> from.session().send(reply));
     }
   }
 
@@ -193,27 +243,25 @@ final class Replica {
    */
   void onDamage(DamageException damage) {
     Health health = log.health();
-    if (role instanceof Role.Closed || health.damagedSegments().contains(damage.segment())) {
+    if (role instanceof Role.Closed
+        || health.damagedSegments().contains(damage.segment())
+        || !log.segments().names().contains(damage.segment())) {
       return;
     }
     LOG.warn("{} is damaged: {}", log.id(), damage.getMessage());
-    context.storage().diagnose(log, health.damagedIn(damage.segment()));
-    if (role instanceof Role.Following following) {
-      following.leader().session().send(new Message.Withdraw(log.id()));
+    storage.diagnose(log, health.damagedIn(damage.segment()));
+    withdraw();
+    if (role instanceof Role.Following) {
       become(candidacy.inTurn(Duration.ZERO, null));
     }
     stepDown(consensus.term());
-    mend(damage.segment());
-  }
-
-  private void mend(long segment) {
-    context.repairs().schedule(new Mending(context, this, segment), Duration.ZERO);
+    Mending.start(context, this, damage.segment());
   }
 
   void onMended(long segment) {
     if (!(role instanceof Role.Closed)) {
-      LOG.info("{} is repaired, in the segment from index {}", log.id(), segment);
-      context.storage().diagnose(log, log.health().mendedIn(segment));
+      LOG.info("{} is repaired, in one segment", log.id());
+      storage.diagnose(log, log.health().mendedIn(segment));
       context.agenda().soon(this);
     }
   }
@@ -238,6 +286,8 @@ final class Replica {
     if (role instanceof Leading leading) {
       leading.end(farewell);
     }
+    inbox.close();
+    withdraw();
     become(new Role.Closed());
     consensus.close();
     handle.close();
@@ -280,10 +330,14 @@ final class Replica {
   private void storeCommitted() {
     if (consensus.commitIndex() > log.storedIndex()) {
       long offsetBefore = log.segments().endOffset();
-      if (!context.storage().commit(log, consensus.commitIndex())) {
+      Limits limitsBefore = log.limits();
+      if (!storage.commit(log, consensus.commitIndex())) {
         context.agenda().later(this);
       }
       handle.committedFrom(offsetBefore);
+      if (!log.limits().equals(limitsBefore)) {
+        context.compactor().consider(this);
+      }
     }
   }
 }

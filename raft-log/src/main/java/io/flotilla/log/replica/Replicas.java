@@ -2,11 +2,13 @@ package io.flotilla.log.replica;
 
 import static java.util.Objects.requireNonNull;
 
+import io.flotilla.log.DirectoryStatus;
 import io.flotilla.log.HostConfig;
 import io.flotilla.log.HostListener;
 import io.flotilla.log.Leadership;
 import io.flotilla.log.LogId;
 import io.flotilla.log.Member;
+import io.flotilla.log.RecordFormat;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.consensus.RaftGroups;
 import io.flotilla.log.entry.EntryId;
@@ -14,10 +16,14 @@ import io.flotilla.log.loop.HostLoop;
 import io.flotilla.log.message.Message;
 import io.flotilla.log.peer.Calls;
 import io.flotilla.log.peer.Session;
+import io.flotilla.log.store.Homes;
 import io.flotilla.log.store.Storage;
 import io.flotilla.log.store.StoredLog;
+import io.flotilla.log.store.Volumes;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.time.Duration;
-import java.util.Collections;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +31,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -38,52 +45,61 @@ public final class Replicas implements Session.Handler {
   private static final Logger LOG = LoggerFactory.getLogger(Replicas.class);
 
   private final Context context;
+  private final Volumes volumes;
   private final RaftGroups groups;
-
   private final Map<LogId, Replica> replicas = new ConcurrentHashMap<>();
   private final Calls calls;
 
   public Replicas(
-      HostConfig config, HostLoop loop, Storage storage, Executor readers, HostListener listener) {
+      HostConfig config,
+      InstantSource clock,
+      RecordFormat records,
+      HostLoop loop,
+      Volumes volumes,
+      Executor readers,
+      HostListener listener) {
     Peers peers = new Peers();
     Agenda agenda = new Agenda(loop);
     this.context =
         new Context(
             config,
+            clock,
             loop,
-            storage,
+            new Homes(volumes, loop),
             peers,
             new Leaderships(config.nodeId(), peers, listener),
             agenda,
             new Elections(agenda),
             readers,
-            new Repairs(loop),
+            new Worker("flotilla-repair", loop),
+            new Compactor(config, records, loop),
             listener);
-    this.groups = new RaftGroups(config.nodeId(), config.directories().get(0), storage, loop);
-
+    this.volumes = volumes;
+    this.groups = new RaftGroups(config.nodeId(), config.directories().get(0), loop);
     this.calls = new Calls(config.nodeId(), loop, listener);
   }
 
   /** Starts a replica for each stored log. */
   public void start() {
-    context.storage().logs().forEach(this::start);
-    context
-        .repairs()
-        .schedule(
-            new Scrub(context, replicas.values()),
-            Collections.min(List.of(context.config().scrubInterval(), Scrub.FIRST_PASS_AFTER)));
+    volumes.whenOffline(this::closeAllIn);
+    context.homes().deleteOutdated();
+    volumes.online().forEach(storage -> storage.logs().forEach(log -> start(storage, log)));
+    Upkeep.start(context, volumes, replicas.values());
   }
 
-  public ReplicatedLog create(LogId id, List<Integer> members, boolean existedBefore) {
-    Replica existing = replicas.get(id);
-    return (existing == null
-            ? start(context.storage().create(id, members, existedBefore))
-            : existing)
-        .handle();
+  /** Throws a {@link LogException} if the replica may be in a directory that has failed. */
+  public ReplicatedLog create(LogId id, List<Integer> members, boolean placedElsewhere) {
+    Replica replica = replicas.get(id);
+    if (replica == null) {
+      boolean existedBefore = placedElsewhere || context.homes().wasLost(id);
+      Storage storage = context.homes().choose(id, existedBefore);
+      replica = start(storage, storage.create(id, members, existedBefore));
+    }
+    return replica.handle();
   }
 
-  private Replica start(StoredLog log) {
-    Replica replica = new Replica(context, log, groups);
+  private Replica start(Storage storage, StoredLog log) {
+    Replica replica = new Replica(context, storage, log, groups);
     replicas.put(log.id(), replica);
     return replica;
   }
@@ -94,9 +110,32 @@ public final class Replicas implements Session.Handler {
       replica.close(Leadership.UNKNOWN);
     }
     context.leaderships().forget(id);
+    context.homes().deleted(id);
     return replica == null
         ? CompletableFuture.completedFuture(null)
-        : context.storage().delete(replica.log());
+        : replica.storage().delete(replica.log());
+  }
+
+  private void closeAllIn(Storage failed) {
+    Set<LogId> ids = failed.logs().stream().map(StoredLog::id).collect(Collectors.toSet());
+    ids.forEach(this::close);
+    context.homes().lost(ids);
+    context.listener().directoryFailed(failed.path(), ids);
+  }
+
+  private void close(LogId id) {
+    Replica replica = requireNonNull(replicas.remove(id));
+    replica.close(Leadership.vacant(Math.toIntExact(replica.log().term())));
+  }
+
+  /** For any thread that may wait for the disks. */
+  public List<DirectoryStatus> directories() {
+    return volumes.describe(
+        storage ->
+            replicas.values().stream()
+                .filter(replica -> replica.storage().equals(storage))
+                .map(Replica::log)
+                .collect(Collectors.toMap(StoredLog::id, log -> log.segments().reader().bytes())));
   }
 
   /** For any thread. */
@@ -138,16 +177,13 @@ public final class Replicas implements Session.Handler {
   }
 
   public void close() {
-    replicas
-        .values()
-        .forEach(
-            replica -> replica.close(Leadership.vacant(Math.toIntExact(replica.log().term()))));
-    replicas.clear();
+    ids().forEach(this::close);
   }
 
   /** For any thread, once the loop has stopped. */
   public void shutDown() {
     context.repairs().shutDown();
+    context.compactor().shutDown();
   }
 
   @Override
@@ -231,7 +267,15 @@ public final class Replicas implements Session.Handler {
               replica -> Copying.answer(context, replica, from, request),
               () ->
                   from.session()
-                      .send(new Message.Copies(request.id(), request.fromIndex(), List.of())));
+                      .send(new Message.Copies(request.id(), request.fromIndex(), -1, List.of())));
+    } else if (message instanceof Message.Offer offer) {
+      sharedWith(from, offer.log()).ifPresent(replica -> replica.rebasing().onOffer(from, offer));
+    } else if (message instanceof Message.BaseRequest request) {
+      ByteBuf state =
+          sharedWith(from, request.log())
+              .map(replica -> replica.log().base().toBytes())
+              .orElse(Unpooled.EMPTY_BUFFER);
+      from.session().send(new Message.BaseReply(request.id(), state));
     }
   }
 

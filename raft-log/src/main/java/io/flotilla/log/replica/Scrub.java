@@ -3,6 +3,7 @@ package io.flotilla.log.replica;
 import io.flotilla.log.segment.DamageException;
 import io.flotilla.log.segment.Inspection;
 import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -12,12 +13,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Reads all stored entries now and then, so that damage is found while the other replicas still
  * have good copies, and not when the last of them is needed.
  */
-final class Scrub implements Repairs.Job {
+final class Scrub implements Worker.Job {
+  private static final Logger LOG = LoggerFactory.getLogger(Scrub.class);
   private static final long BYTES_PER_SECOND = 16 << 20;
 
   /** Keeps the pace down where segments are tiny. */
@@ -60,11 +64,7 @@ final class Scrub implements Repairs.Job {
     passStartNanos = System.nanoTime();
     List<Target> all = new ArrayList<>();
     for (Replica replica : replicas) {
-      replica
-          .log()
-          .segments()
-          .segmentNames()
-          .forEach(segment -> all.add(new Target(replica, segment)));
+      replica.log().segments().names().forEach(segment -> all.add(new Target(replica, segment)));
     }
     Collections.shuffle(all);
     targets.addAll(all);
@@ -72,14 +72,16 @@ final class Scrub implements Repairs.Job {
 
   private Duration verifySome(Target target) throws IOException {
     if (inspection == null) {
-      inspection = target.replica.log().segments().inspect(target.segment);
+      inspection = target.replica.log().segments().inspect(target.segment).orElse(null);
     }
     try {
-      if (!inspection.isDone() && !target.replica.handle().isClosed()) {
+      if (inspection != null && !inspection.isDone() && !target.replica.handle().isClosed()) {
         return Duration.ofSeconds(inspection.verifyNext()).dividedBy(BYTES_PER_SECOND);
       }
     } catch (DamageException damage) {
       context.loop().execute(() -> target.replica.onDamage(damage));
+    } catch (ClosedChannelException deleted) {
+      LOG.debug("A segment of {} went while it was scrubbed", target.replica.log().id());
     }
     inspection = null;
     targets.remove();

@@ -14,6 +14,7 @@ final class FileSlice implements Slice {
   private final long nextOffset;
   private final AtomicBoolean open;
 
+  /** For a caller that is using the segment. */
   FileSlice(Segment segment, int start, int end, long nextOffset) throws IOException {
     this.segment = segment;
     this.start = start;
@@ -21,7 +22,7 @@ final class FileSlice implements Slice {
     this.nextOffset = nextOffset;
     this.open = new AtomicBoolean(size > 0);
     if (size > 0) {
-      segment.data().open();
+      segment.data().openToRead();
       segment.retain();
     }
   }

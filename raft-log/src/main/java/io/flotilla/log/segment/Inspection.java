@@ -1,12 +1,7 @@
 package io.flotilla.log.segment;
 
-import static java.util.Objects.requireNonNull;
-
-import io.flotilla.log.disk.Disk;
-import io.flotilla.log.disk.Sync;
 import io.flotilla.log.entry.Entry;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -17,17 +12,17 @@ import java.util.List;
 public final class Inspection {
   private static final int BYTES_PER_STEP = 1 << 20;
 
-  private final Disk disk;
-  private final Path directory;
+  private final Folder folder;
   private final Segment segment;
   private final int count;
+  private final SyncPace pace;
   private int row;
 
-  Inspection(Disk disk, Path directory, Segment segment) {
-    this.disk = disk;
-    this.directory = directory;
+  Inspection(Folder folder, Segment segment) {
+    this.folder = folder;
     this.segment = segment;
     this.count = segment.index().count();
+    this.pace = new SyncPace(segment);
   }
 
   public boolean isDone() {
@@ -46,7 +41,7 @@ public final class Inspection {
    */
   public int verifyNext() throws IOException {
     int bytes = 0;
-    for (Entry entry : segment.entriesFrom(row, BYTES_PER_STEP)) {
+    for (Entry entry : segment.use(() -> segment.entriesFrom(row, BYTES_PER_STEP))) {
       bytes += entry.size();
       entry.release();
       row++;
@@ -60,14 +55,15 @@ public final class Inspection {
 
   /** Writes copies of the entries from the next one on. They still have to be verified. */
   public void overwrite(List<Entry> copies) throws IOException {
-    segment.overwrite(row, copies.subList(0, Math.min(copies.size(), count - row)));
+    List<Entry> own = copies.subList(0, Math.min(copies.size(), count - row));
+    segment.overwrite(row, own);
+    pace.wrote(own.stream().mapToInt(Entry::size).sum());
   }
 
   /** Ends a repair, by making the files whole and durable. */
   public void finish() throws IOException {
     segment.mendHeaders();
-    Sync.of(segment::sync);
-    Sync.of(() -> disk.syncDirectory(directory));
-    Sync.of(() -> disk.syncDirectory(requireNonNull(directory.getParent())));
+    segment.sync();
+    folder.syncWithParent();
   }
 }

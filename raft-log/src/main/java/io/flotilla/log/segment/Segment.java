@@ -1,59 +1,69 @@
 package io.flotilla.log.segment;
 
-import static java.util.Objects.requireNonNull;
-
 import io.flotilla.log.disk.Disk;
 import io.flotilla.log.entry.BatchHeader;
 import io.flotilla.log.entry.Entry;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.channels.ClosedChannelException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /**
  * A run of committed entries: their batches end to end in one file, as a consumer gets them, and
- * their index in another. The files close when the log and the last reader have let go.
+ * their index in another. The files are open only while they are in use, so a log of any length
+ * takes few handles.
  */
 final class Segment {
   private static final int MAX_ENTRIES = 4096;
+
+  /** Work on the files. */
+  interface Use<T> {
+    T run() throws IOException;
+  }
 
   private final long baseIndex;
   private final SegmentFile data;
   private final SegmentFile indexFile;
   private final SegmentIndex index;
-  private int references = 1;
+  private final long firstTombstone;
+  private long firstWriteMillis;
+  private long lastWriteMillis;
+  private int users;
+  private boolean keptOpen;
 
-  private Segment(
-      Disk disk, Path directory, long baseIndex, EntryEnd origin, int count, EntryEnd last) {
-    String name = String.format(Locale.ROOT, "%020d", origin.offset());
-    this.baseIndex = baseIndex;
-    this.data = new SegmentFile(disk, directory.resolve(name + ".log"), baseIndex);
-    this.indexFile = new SegmentFile(disk, directory.resolve(name + ".index"), baseIndex);
-    this.index = new SegmentIndex(indexFile, origin, count, last);
+  /** Takes the path of both files, but for their endings. */
+  Segment(Disk disk, Path stem, Outline outline) {
+    this.baseIndex = outline.baseIndex();
+    this.data = new SegmentFile(disk, Path.of(stem + ".log"), baseIndex);
+    this.indexFile = new SegmentFile(disk, Path.of(stem + ".index"), baseIndex);
+    this.index =
+        new SegmentIndex(
+            indexFile, EntryEnd.origin(outline.baseOffset()), outline.count(), outline.last());
+    this.firstTombstone = outline.firstTombstone();
+    this.firstWriteMillis = outline.firstWriteMillis();
+    this.lastWriteMillis = outline.lastWriteMillis();
   }
 
-  static Segment startingAt(Disk disk, Path directory, long baseIndex, EntryEnd origin) {
-    return new Segment(disk, directory, baseIndex, origin, 0, origin);
+  /** For the thread that appends. */
+  Outline outline() {
+    return new Outline(
+        baseIndex,
+        index.origin().offset(),
+        index.count(),
+        index.last(),
+        firstWriteMillis,
+        lastWriteMillis,
+        firstTombstone);
   }
 
-  static Segment readFrom(ByteBuf in, Disk disk, Path directory) {
-    return new Segment(
-        disk,
-        directory,
-        in.readLong(),
-        requireNonNull(EntryEnd.readFrom(in)),
-        in.readInt(),
-        requireNonNull(EntryEnd.readFrom(in)));
+  long endOffset() {
+    return index.last().offset();
   }
 
-  void writeTo(ByteBuf out) {
-    index.origin().writeTo(out.writeLong(baseIndex));
-    index.last().writeTo(out.writeInt(index.count()));
+  boolean holds(long entryIndex) {
+    return entryIndex >= baseIndex && entryIndex < baseIndex + index.count();
   }
 
   long baseIndex() {
@@ -68,35 +78,53 @@ final class Segment {
     return index;
   }
 
-  /** Changes nothing if it fails. Membership leaves only a row, so it needs no room on the disk. */
-  void append(Entry entry, List<BatchHeader> batches) throws IOException {
+  /**
+   * Changes nothing if it fails. Only records need room on the disk: other entries leave just a
+   * row. The files stay open until {@link #rest}.
+   */
+  void append(Entry entry, List<BatchHeader> batches, long nowMillis) throws IOException {
     EntryEnd last = index.last();
-    EntryEnd row = last.next(entry, batches);
     if (entry.kind() == Entry.Kind.RECORDS) {
+      keepOpen();
       index.writeIfDue();
-      data.write(last.position(), entry.payload());
+      firstWriteMillis = last.position() == 0 ? nowMillis : firstWriteMillis;
+      lastWriteMillis = nowMillis;
     }
-    index.add(row);
+    index.add(write(last, entry, batches));
+  }
+
+  private EntryEnd write(EntryEnd before, Entry entry, List<BatchHeader> batches)
+      throws IOException {
+    EntryEnd row = before.next(entry, batches);
+    if (entry.kind() == Entry.Kind.RECORDS) {
+      data.write(before.position(), entry.payload());
+    }
+    return row;
   }
 
   /** Writes entries and their rows over what is there, from a row whose predecessor is intact. */
   void overwrite(int from, List<Entry> entries) throws IOException {
-    List<EntryEnd> rows = new ArrayList<>();
-    EntryEnd last = index.row(from - 1);
-    for (Entry entry : entries) {
-      EntryEnd row = last.next(entry, entry.batches());
-      if (entry.kind() == Entry.Kind.RECORDS) {
-        data.write(last.position(), entry.payload());
+    retain();
+    try {
+      List<EntryEnd> rows = new ArrayList<>();
+      EntryEnd last = index.row(from - 1);
+      for (Entry entry : entries) {
+        last = write(last, entry, entry.batches());
+        rows.add(last);
       }
-      rows.add(row);
-      last = row;
+      index.write(from, rows);
+    } finally {
+      release();
     }
-    index.write(from, rows);
   }
 
   void mendHeaders() throws IOException {
-    data.mendHeader();
-    indexFile.mendHeader();
+    use(
+        () -> {
+          data.mendHeader();
+          indexFile.mendHeader();
+          return this;
+        });
   }
 
   /**
@@ -138,10 +166,8 @@ final class Segment {
       List<Entry> entries = new ArrayList<>(rows.size());
       for (EntryEnd row : rows) {
         ByteBuf payload = bytes.readSlice(row.position() - start - bytes.readerIndex());
-        Entry.Kind kind = payload.isReadable() ? Entry.Kind.RECORDS : Entry.Kind.MEMBERSHIP;
-        Entry entry =
-            new Entry(row.term(), baseIndex + from + entries.size(), kind, payload, row.crc());
-        if (kind == Entry.Kind.RECORDS && !entry.isIntact()) {
+        Entry entry = row.toEntry(baseIndex + from + entries.size(), payload);
+        if (entry.kind() == Entry.Kind.RECORDS && !entry.isIntact()) {
           throw data.damage("is damaged before offset " + row.offset());
         }
         entries.add(entry);
@@ -177,27 +203,63 @@ final class Segment {
     indexFile.trim(index.writtenBytes());
   }
 
+  /** Writes the rows that are only in memory, and makes both files durable. */
   void sync() throws IOException {
-    data.sync();
-    indexFile.sync();
+    use(
+        () -> {
+          index.write();
+          data.sync();
+          indexFile.sync();
+          return this;
+        });
   }
 
-  synchronized void retain() throws ClosedChannelException {
-    if (references == 0) {
-      throw new ClosedChannelException();
+  /** Every access to the files lies within this, or between {@link #retain} and its release. */
+  <T> T use(Use<T> work) throws IOException {
+    retain();
+    try {
+      return work.run();
+    } finally {
+      release();
     }
-    references++;
+  }
+
+  synchronized void retain() {
+    users++;
   }
 
   synchronized void release() {
-    references--;
-    if (references == 0) {
-      try {
-        data.close();
-        indexFile.close();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+    users--;
+    closeIfUnused();
+  }
+
+  private synchronized void keepOpen() {
+    keptOpen = true;
+  }
+
+  /** No append is expected soon. */
+  synchronized void rest() {
+    keptOpen = false;
+    closeIfUnused();
+  }
+
+  /** A file that is in use stays open for its users. Then neither is ever opened again. */
+  void close() {
+    data.retire();
+    indexFile.retire();
+    rest();
+  }
+
+  void delete() throws IOException {
+    close();
+    data.delete();
+    indexFile.delete();
+  }
+
+  private void closeIfUnused() {
+    if (users == 0 && !keptOpen) {
+      data.close();
+      indexFile.close();
     }
   }
 }

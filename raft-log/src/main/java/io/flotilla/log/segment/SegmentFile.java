@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.flotilla.log.disk.Disk;
 import io.flotilla.log.disk.DiskFile;
+import io.flotilla.log.disk.Sync;
 import io.flotilla.log.entry.Bytes;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
@@ -13,12 +14,15 @@ import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * A segment's data or index file. It is opened at its first use, and then stays open. Positions
- * count from the end of the header, which names the format.
+ * A segment's data or index file. It is opened when it is used, and its segment closes it.
+ * Positions count from the end of the header, which names the format.
  */
 final class SegmentFile {
+  private static final Logger LOG = LoggerFactory.getLogger(SegmentFile.class);
   private static final long HEADER = 0x464c_5347_0000_0001L; // "FLSG", then version 1
   private static final int HEADER_BYTES = Long.BYTES;
 
@@ -26,7 +30,7 @@ final class SegmentFile {
   private final Path path;
   private final long segment;
   private @Nullable DiskFile file;
-  private boolean closed;
+  private boolean retired;
 
   SegmentFile(Disk disk, Path path, long segment) {
     this.segment = segment;
@@ -52,7 +56,7 @@ final class SegmentFile {
 
   void read(long position, ByteBuffer target) throws IOException {
     if (target.hasRemaining()) {
-      DiskFile opened = open();
+      DiskFile opened = openToRead();
       try {
         opened.read(HEADER_BYTES + position, target);
       } catch (ClosedChannelException deleted) {
@@ -68,7 +72,7 @@ final class SegmentFile {
   }
 
   long transferTo(long position, long count, WritableByteChannel target) throws IOException {
-    return open().transferTo(HEADER_BYTES + position, count, target);
+    return openToRead().transferTo(HEADER_BYTES + position, count, target);
   }
 
   /** A repair may write while the log appends, so each write names its own position. */
@@ -120,32 +124,55 @@ final class SegmentFile {
     }
   }
 
-  /** Does nothing for a file that has not been used since the start. */
+  /** On Linux a sync covers what was written through any handle, even one that is closed. */
   void sync() throws IOException {
-    DiskFile used;
-    synchronized (this) {
-      used = file;
-    }
-    if (used != null) {
-      used.sync();
+    if (disk.exists(path)) {
+      Sync.of(openToRead()::sync);
     }
   }
 
-  synchronized DiskFile open() throws IOException {
-    if (closed) {
-      throw new ClosedChannelException();
+  synchronized DiskFile openToRead() throws IOException {
+    if (file == null && !retired && !disk.exists(path)) {
+      throw damage("is missing");
     }
-    if (file == null) {
+    return openFile();
+  }
+
+  private synchronized DiskFile open() throws IOException {
+    if (file == null && !retired) {
       disk.createDirectories(requireNonNull(path.getParent()));
+    }
+    return openFile();
+  }
+
+  private DiskFile openFile() throws IOException {
+    if (file == null) {
+      if (retired) {
+        throw new ClosedChannelException();
+      }
       file = disk.open(path);
     }
     return file;
   }
 
-  synchronized void close() throws IOException {
-    closed = true;
-    if (file != null) {
-      file.close();
+  synchronized void retire() {
+    retired = true;
+  }
+
+  void delete() throws IOException {
+    disk.delete(path);
+  }
+
+  /** Nothing counts on a write until it is synced, so a failure to close loses nothing. */
+  synchronized void close() {
+    DiskFile open = file;
+    file = null;
+    try {
+      if (open != null) {
+        open.close();
+      }
+    } catch (IOException e) {
+      LOG.warn("{} could not be closed: {}", path, e.toString());
     }
   }
 }

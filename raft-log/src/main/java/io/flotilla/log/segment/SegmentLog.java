@@ -1,189 +1,303 @@
 package io.flotilla.log.segment;
 
 import io.flotilla.log.disk.Disk;
-import io.flotilla.log.disk.Sync;
 import io.flotilla.log.entry.BatchHeader;
 import io.flotilla.log.entry.Bisection;
 import io.flotilla.log.entry.Bytes;
 import io.flotilla.log.entry.Entry;
+import io.flotilla.log.entry.Order;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
- * The committed entries of one log. Only committed entries come here, so nothing is ever taken
- * back. Files are synced by checkpoints; until then the journal covers them.
+ * The committed entries of one log: any compacted segments, then whole ones, of which the last is
+ * open. Only committed entries come here, so nothing is ever taken back.
+ *
+ * <p>A checkpoint makes it durable. Until then the journal covers what was appended, and the files
+ * of segments that were dropped or replaced stay, so a crash merely goes back to them. It belongs
+ * to the host's event loop, except where a method says otherwise.
  */
 public final class SegmentLog {
-  private final Disk disk;
-  private final Path directory;
-  private final int segmentBytes;
+  private final Folder folder;
   private final SegmentReader reader = new SegmentReader(this);
+  private final Set<Segment> dropped = ConcurrentHashMap.newKeySet(0);
   private volatile List<Segment> segments;
   private volatile long endOffset;
+  private volatile long compactedOffset;
+  private volatile boolean hasIncoming;
+  private long firstIndex;
   private long lastIndex = -1;
   private long lastSyncedIndex = -1;
   private long offsetAtLastSync;
+  private int prefixesInstalled;
 
-  public SegmentLog(Disk disk, Path directory, int segmentBytes) {
-    this.disk = disk;
-    this.directory = directory;
-    this.segmentBytes = segmentBytes;
-    this.segments = List.of(Segment.startingAt(disk, directory, 0, EntryEnd.origin(0, -1)));
+  public SegmentLog(Disk disk, Path directory) {
+    this.folder = new Folder(disk, directory);
+    this.segments = List.of(folder.segment(Outline.empty(0, 0)));
   }
 
   public SegmentReader reader() {
     return reader;
   }
 
-  public long startOffset() {
-    return segments.get(0).index().origin().offset();
-  }
-
+  /** For any thread. */
   public long endOffset() {
     return endOffset;
   }
 
-  public long maxTimestamp() {
-    return active().index().last().maxTimestamp();
+  /** No record before it is superseded by another before it. For any thread. */
+  public long compactedOffset() {
+    return compactedOffset;
+  }
+
+  /** The first entry that can still be read as one. */
+  public long firstIndex() {
+    return firstIndex;
   }
 
   public long lastIndex() {
     return lastIndex;
   }
 
+  /** The oldest first. */
+  public List<Outline> outlines() {
+    return segments.stream().map(Segment::outline).toList();
+  }
+
+  /** The segment that is being written. */
+  public Outline open() {
+    return active().outline();
+  }
+
+  public Prefix prefix() {
+    List<Outline> all = outlines();
+    int count = Bisection.countWhere(all, Outline::isCompacted);
+    return new Prefix(
+        firstIndex - 1, all.get(count).baseOffset(), compactedOffset, all.subList(0, count));
+  }
+
   /**
    * Appends the next entry, given the headers of its batches. After a failure it can be retried.
    */
-  public void append(Entry entry, List<BatchHeader> batches) throws IOException {
-    EntryEnd last = active().index().last();
-
-    if (!batches.isEmpty()
-        && last.position() > 0
-        && last.position() + entry.size() > segmentBytes) {
-      roll(last);
-    }
-    active().append(entry, batches);
+  public void append(Entry entry, List<BatchHeader> batches, long nowMillis) throws IOException {
+    Segment active = active();
+    active.append(entry, batches, nowMillis);
     lastIndex = entry.index();
-    endOffset = active().index().last().offset();
+    endOffset = active.endOffset();
+    if (Order.ROLL.equals(entry.order())) {
+      active.rest();
+      Segment next = folder.segment(Outline.empty(lastIndex + 1, endOffset));
+      segments = Stream.concat(segments.stream(), Stream.of(next)).toList();
+    }
   }
 
-  private void roll(EntryEnd last) throws IOException {
-    active().index().write();
-    List<Segment> longer = new ArrayList<>(segments);
-    longer.add(
-        Segment.startingAt(
-            disk, directory, lastIndex + 1, EntryEnd.origin(last.offset(), last.maxTimestamp())));
-    segments = List.copyOf(longer);
+  /** Drops the closed segments that end at or before an offset. */
+  public void dropBefore(long offset) {
+    replaceRange(
+        0,
+        Bisection.countWhere(
+            segments.subList(0, segments.size() - 1), it -> it.endOffset() <= offset),
+        List.of());
+  }
+
+  /** Rises whenever the start of the log is taken from another replica. */
+  public int prefixesInstalled() {
+    return prefixesInstalled;
+  }
+
+  /**
+   * Puts what a compaction made of some adjacent segments in their place. Retention may have
+   * dropped the first of them meanwhile.
+   *
+   * @return false if it has dropped them all, and nothing was changed
+   */
+  public boolean replace(List<Outline> sources, List<Outline> made, long nowCompactedOffset) {
+    int end = names().indexOf(sources.get(sources.size() - 1).baseIndex()) + 1;
+    if (end > 0) {
+      replaceRange(Math.max(0, end - sources.size()), end, made);
+      compactedOffset = Math.max(compactedOffset, nowCompactedOffset);
+    }
+    return end > 0;
+  }
+
+  /** Takes another replica's prefix in place of all that it covers, which may be the whole log. */
+  public void install(Prefix prefix) {
+    List<Outline> start = new ArrayList<>(prefix.segments());
+    if (prefix.lastIndex() > lastIndex) {
+      start.add(Outline.empty(prefix.lastIndex() + 1, prefix.endOffset()));
+    }
+    compactedOffset = Math.min(compactedOffset, prefix.compactedOffset());
+    replaceRange(
+        0, Bisection.countWhere(segments, it -> it.baseIndex() <= prefix.lastIndex()), start);
+    compactedOffset = prefix.compactedOffset();
+    prefixesInstalled++;
+  }
+
+  private void replaceRange(int from, int to, List<Outline> replacement) {
+    List<Segment> next = new ArrayList<>(segments);
+    dropped.addAll(next.subList(from, to));
+    next.subList(from, to).clear();
+    next.addAll(from, replacement.stream().map(folder::segment).toList());
+    take(next);
+  }
+
+  private void take(List<Segment> all) {
+    segments = List.copyOf(all);
+    firstIndex =
+        all.get(Bisection.countWhere(all, it -> Outline.isCompacted(it.baseIndex()))).baseIndex();
+    lastIndex = open().lastIndex();
+    endOffset = active().endOffset();
   }
 
   /** Describes the segments for a checkpoint, which must run {@link #unsynced} before it counts. */
   public void writeTo(ByteBuf out) {
-    Bytes.writeList(out, segments, (to, segment) -> segment.writeTo(to));
+    Bytes.writeList(out.writeLong(compactedOffset), outlines(), Outline::write);
   }
 
   /**
    * Takes the segments from a checkpoint. Their files may hold more, which a replay writes again.
    */
   public void restore(ByteBuf in) {
-    segments = List.copyOf(Bytes.readList(in, from -> Segment.readFrom(from, disk, directory)));
-    lastIndex = active().baseIndex() + active().index().count() - 1;
+    compactedOffset = in.readLong();
+    take(Bytes.readList(in, from -> folder.segment(Outline.read(from))));
     lastSyncedIndex = lastIndex;
-    endOffset = active().index().last().offset();
     offsetAtLastSync = endOffset;
   }
 
-  /** What the files lack of that which the checkpoint counted on. */
-  public List<DamageException> check() throws IOException {
+  /** What the files of some segments lack, of that which their outlines count on. */
+  public List<DamageException> check(List<Outline> outlines) throws IOException {
     List<DamageException> damage = new ArrayList<>();
-    for (Segment segment : segments) {
-      segment.check().ifPresent(damage::add);
+    for (Outline outline : outlines) {
+      folder.segment(outline).check().ifPresent(damage::add);
     }
     return damage;
   }
 
   /** Removes what an earlier run wrote beyond the point that the replay has reached. */
   public void trim() throws IOException {
-    Set<Path> strays = new HashSet<>(disk.exists(directory) ? disk.list(directory) : List.of());
-    for (Segment segment : segments) {
-      segment.trim();
-      segment.paths().forEach(strays::remove);
-    }
-    for (Path stray : strays) {
-      disk.delete(stray);
-    }
+    active().trim();
+    hasIncoming = folder.deleteStrays(Stream.concat(segments.stream(), dropped.stream()).toList());
   }
 
   /** The segments' first indexes, which name them. For any thread. */
-  public List<Long> segmentNames() {
+  public List<Long> names() {
     return segments.stream().map(Segment::baseIndex).toList();
   }
 
-  /** Starts to check the entries that a segment has now. For any thread. */
-  public Inspection inspect(long segmentName) {
-    return new Inspection(
-        disk, directory, lastWhere(segment -> segment.baseIndex() <= segmentName));
+  /** Starts to check the entries that a segment has now, unless it is gone. For any thread. */
+  public Optional<Inspection> inspect(long name) {
+    return segments.stream()
+        .filter(it -> it.baseIndex() == name)
+        .findAny()
+        .map(it -> new Inspection(folder, it));
   }
 
-  /** What has been appended since the last sync. */
-  public Unsynced unsynced() {
-    List<Segment> touched =
-        lastIndex == lastSyncedIndex
-            ? List.of()
-            : segments.stream()
-                .filter(
-                    segment -> segment.baseIndex() + segment.index().count() > lastSyncedIndex + 1)
-                .toList();
-    boolean newFiles =
-        touched.stream().anyMatch(segment -> segment.index().origin().offset() >= offsetAtLastSync);
-    return new Unsynced(touched, newFiles, lastIndex, endOffset);
+  /** For any thread. */
+  public Draft draft(long baseOffset) {
+    return new Draft(folder, baseOffset);
   }
 
-  /** The segments that a checkpoint has to make durable. */
-  public final class Unsynced {
-    private final List<Segment> touched;
-    private final boolean newFiles;
-    private final long upToIndex;
-    private final long upToOffset;
-
-    private Unsynced(List<Segment> touched, boolean newFiles, long upToIndex, long upToOffset) {
-      this.touched = touched;
-      this.newFiles = newFiles;
-      this.upToIndex = upToIndex;
-      this.upToOffset = upToOffset;
+  /** For any thread. */
+  public Download download(Prefix theirs) {
+    if (!theirs.segments().isEmpty()) {
+      hasIncoming = true;
     }
+    return new Download(folder, theirs);
+  }
 
-    /** May run on another thread, but not after the log is closed. */
+  /** Whether a download may have left files behind. For any thread. */
+  public boolean hasIncoming() {
+    return hasIncoming;
+  }
+
+  /** For the thread that downloads. */
+  public void deleteIncoming() throws IOException {
+    hasIncoming = false;
+    folder.deleteIncoming(List.of());
+  }
+
+  /** Has the next checkpoint delete the files of segments that were never put in the log. */
+  public void drop(List<Outline> unused) {
+    unused.forEach(outline -> dropped.add(folder.segment(outline)));
+  }
+
+  /** Whether a checkpoint would free any files. */
+  public boolean hasDropped() {
+    return !dropped.isEmpty();
+  }
+
+  /** What has changed since the last checkpoint. */
+  public Unsynced unsynced() {
+    return new Unsynced();
+  }
+
+  /**
+   * A checkpoint's work on the files. It runs on another thread, but not after the log is closed.
+   */
+  public final class Unsynced {
+    private final long upToIndex = lastIndex;
+    private final long upToOffset = endOffset;
+    private final List<Segment> unneeded = List.copyOf(dropped);
+    private final List<Segment> touched =
+        segments.stream()
+            .filter(
+                it ->
+                    it.index().count() > 0
+                        && it.baseIndex() + it.index().count() > lastSyncedIndex + 1)
+            .toList();
+    private final boolean newFiles =
+        touched.stream().anyMatch(it -> it.index().origin().offset() >= offsetAtLastSync);
+
+    private Unsynced() {}
+
+    /** Before the checkpoint is written. */
     public void sync() throws IOException {
       for (Segment segment : touched) {
-        segment.index().write();
-        Sync.of(segment::sync);
+        segment.sync();
       }
       if (newFiles) {
-        Sync.of(() -> disk.syncDirectory(directory));
+        folder.sync();
       }
     }
 
-    /** Tells the log, on its own thread, that the sync succeeded. */
+    /** After the checkpoint is written. */
+    public void deleteDropped() throws IOException {
+      for (Segment segment : unneeded) {
+        segment.delete();
+        dropped.remove(segment);
+      }
+    }
+
+    /**
+     * Tells the log, on its own thread, that the checkpoint counts. A quiet log lets go of its
+     * files.
+     */
     public void synced() {
+      if (upToIndex == lastSyncedIndex) {
+        active().rest();
+      }
       lastSyncedIndex = upToIndex;
       offsetAtLastSync = upToOffset;
     }
   }
 
-  /** Slices that are open keep their files. */
+  /** Slices that are open keep their files. For any thread, once nothing else uses the log. */
   public void close() {
-    segments.forEach(Segment::release);
+    folder.close();
+    segments.forEach(Segment::close);
+    dropped.forEach(Segment::close);
   }
 
-  /** The last segment that passes a test which all before it pass too; else the first. */
-  Segment lastWhere(Predicate<Segment> test) {
-    return Bisection.lastWhere(segments, test);
+  /** For any thread. */
+  List<Segment> segments() {
+    return segments;
   }
 
   private Segment active() {

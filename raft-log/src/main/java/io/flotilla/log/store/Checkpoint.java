@@ -39,6 +39,9 @@ final class Checkpoint {
       }
       Sync.of(() -> disk.syncDirectory(logsDirectory));
       checkpoints.write(state, point.mark());
+      for (SegmentLog.Unsynced unsynced : segments) {
+        unsynced.deleteDropped();
+      }
     } finally {
       for (Change change : state) {
         if (change instanceof Change.Append append) {

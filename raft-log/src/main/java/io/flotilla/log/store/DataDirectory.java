@@ -15,33 +15,26 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
-/** The lock on a data directory, and its {@link Identity}. It belongs to the host's event loop. */
-public final class DataDirectory implements Closeable {
+/**
+ * One data directory, while this node has its lock.
+ *
+ * @param found the identity that it held at the start, if any
+ */
+record DataDirectory(Disk disk, Path path, DiskFile lock, UUID id, Optional<Identity> found)
+    implements Closeable {
   private static final Pattern OURS =
       Pattern.compile("\\..*|lost\\+found|lock|logs|journal|checkpoint-[01]|identity.*|damaged-.*");
 
-  private final Disk disk;
-  private final Path path;
-  private final DiskFile lock;
-  private final boolean isNew;
-  private volatile Identity identity;
-
-  private DataDirectory(Disk disk, Path path, DiskFile lock, int nodeId) throws IOException {
-    this.disk = disk;
-    this.path = path;
-    this.lock = lock;
-    Optional<Identity> stored = Identity.read(disk, path);
-    this.isNew = stored.isEmpty();
-    this.identity =
-        stored.orElseGet(
-            () -> new Identity(new Member(nodeId, UUID.randomUUID()), null, List.of()));
-  }
-
-  /** Locks a directory, and checks that it is this node's or nobody's. */
-  public static DataDirectory open(HostConfig config, Disk disk) throws IOException {
-    Path path = config.directories().get(0);
+  /**
+   * Locks a directory.
+   *
+   * @throws StartException unless it is this node's or nobody's
+   */
+  static DataDirectory open(HostConfig config, Disk disk, Path path) throws IOException {
     disk.createDirectories(path);
-    refuseForeignFiles(disk, path);
+    if (Identity.read(disk, path).isEmpty()) {
+      refuseForeignFiles(disk, path);
+    }
     DiskFile lock = disk.open(path.resolve("lock"));
     try {
       if (!lock.tryLock()) {
@@ -50,9 +43,14 @@ public final class DataDirectory implements Closeable {
                 + path
                 + " is locked by another running node; stop it, or give this node a directory of its own.");
       }
-      DataDirectory directory = new DataDirectory(disk, path, lock, config.nodeId());
-      directory.checkOwner(config);
-      return directory;
+      Optional<Identity.Stored> stored = Identity.read(disk, path);
+      stored.ifPresent(it -> checkOwner(config, path, it.identity()));
+      return new DataDirectory(
+          disk,
+          path,
+          lock,
+          stored.map(Identity.Stored::directory).orElseGet(UUID::randomUUID),
+          stored.map(Identity.Stored::identity));
     } catch (IOException | RuntimeException e) {
       lock.close();
       throw e;
@@ -60,9 +58,6 @@ public final class DataDirectory implements Closeable {
   }
 
   private static void refuseForeignFiles(Disk disk, Path path) throws IOException {
-    if (Identity.read(disk, path).isPresent()) {
-      return;
-    }
     for (Path file : disk.list(path)) {
       if (!OURS.matcher(String.valueOf(file.getFileName())).matches()) {
         throw new StartException(
@@ -75,7 +70,7 @@ public final class DataDirectory implements Closeable {
     }
   }
 
-  private void checkOwner(HostConfig config) {
+  private static void checkOwner(HostConfig config, Path path, Identity identity) {
     Member self = identity.self();
     ClusterIdentity cluster = identity.cluster();
     if (self.nodeId() != config.nodeId()) {
@@ -93,48 +88,15 @@ public final class DataDirectory implements Closeable {
 
   /** Whether the directory had no identity. Once it is set up, {@link #save} claims it. */
   boolean isNew() {
-    return isNew;
-  }
-
-  /** For any thread. */
-  public Member self() {
-    return identity.self();
-  }
-
-  public Optional<ClusterIdentity> cluster() {
-    return Optional.ofNullable(identity.cluster());
-  }
-
-  /** The directories that other nodes have come back with, in the order that this node met them. */
-  public List<Member> successors() {
-    return identity.successors();
-  }
-
-  /** Stores what this node has learnt of its cluster. */
-  public void remember(ClusterIdentity cluster, List<Member> successors) throws IOException {
-    identity = new Identity(self(), cluster, List.copyOf(successors));
-    save();
-  }
-
-  /** Makes this another directory in the eyes of the cluster, as though it had been emptied. */
-  void renew() throws IOException {
-    if (!isNew) {
-      identity =
-          new Identity(
-              new Member(self().nodeId(), UUID.randomUUID()), identity.cluster(), successors());
-      save();
-    }
-  }
-
-  /** A new name for files that are set aside. */
-  Path damagedFolder() {
-    return path.resolve("damaged-" + self().directoryId());
+    return found.isEmpty();
   }
 
   /** Writes both copies of the identity, which also mends a damaged one. */
-  public void save() throws IOException {
-    identity.write(disk, path);
-    Sync.of(() -> disk.syncDirectory(path.toAbsolutePath().resolve("..")));
+  void save(Identity identity) throws IOException {
+    identity.write(disk, path, id);
+    if (isNew()) {
+      Sync.of(() -> disk.syncDirectory(path.toAbsolutePath().resolve("..")));
+    }
   }
 
   @Override

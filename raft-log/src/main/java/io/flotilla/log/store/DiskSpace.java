@@ -4,9 +4,9 @@ import io.flotilla.log.LogId;
 import io.flotilla.log.disk.Disk;
 import java.io.IOException;
 import java.io.SyncFailedException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,10 +24,12 @@ final class DiskSpace {
   private final Disk disk;
   private final Path directory;
   private final long reservedBytes;
+  private final Consumer<Throwable> onFailure;
   private long usableBytes = Long.MAX_VALUE;
   private long checkedNanos = System.nanoTime() - RECHECK_NANOS;
 
-  DiskSpace(Disk disk, Path directory, long reservedBytes) {
+  DiskSpace(Disk disk, Path directory, long reservedBytes, Consumer<Throwable> onFailure) {
+    this.onFailure = onFailure;
     this.disk = disk;
     this.directory = directory;
     this.reservedBytes = reservedBytes;
@@ -40,20 +42,29 @@ final class DiskSpace {
     return usableBytes <= (log.isVital() ? reservedBytes / 4 : reservedBytes);
   }
 
-  /** Returns if a full disk explains a failure, so that the work can be retried; else throws. */
+  /** Whether a file may grow that leaves a share of the reserve free. For any thread. */
+  boolean hasRoomBeyond(double shareOfReserve) throws IOException {
+    return disk.usableBytes(directory) > reservedBytes * shareOfReserve;
+  }
+
+  /** Fails the directory, unless a full disk explains the failure and the work can be retried. */
   void excuse(IOException failure) {
     check();
     if (failure instanceof SyncFailedException || usableBytes > LARGEST_WRITE_BYTES) {
-      throw new UncheckedIOException(directory + " has failed: " + failure.getMessage(), failure);
+      onFailure.accept(failure);
     }
   }
 
-  private void check() {
+  void check() {
     boolean wasFull = usableBytes <= reservedBytes;
     try {
       usableBytes = disk.usableBytes(directory);
+      if (usableBytes == 0 && !disk.exists(directory)) {
+        throw new IOException("the directory has disappeared");
+      }
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      onFailure.accept(e);
+      return;
     }
     checkedNanos = System.nanoTime();
     if (usableBytes <= reservedBytes && !wasFull) {

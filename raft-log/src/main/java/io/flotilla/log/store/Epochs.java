@@ -9,7 +9,8 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A log's committed membership entries. Every term starts with one, so they also say where each
@@ -22,25 +23,42 @@ public final class Epochs {
     }
   }
 
-  private final List<Start> starts = new CopyOnWriteArrayList<>();
+  private volatile List<Start> starts = List.of();
 
   void add(Entry membership, long offset) {
     byte[] payload = ByteBufUtil.getBytes(membership.payload());
-    starts.add(new Start(Math.toIntExact(membership.term()), membership.index(), offset, payload));
+    Start start =
+        new Start(Math.toIntExact(membership.term()), membership.index(), offset, payload);
+    starts = Stream.concat(starts.stream(), Stream.of(start)).toList();
   }
 
-  /** The term of a committed entry. */
-  public long termAt(long index) {
+  /** Forgets the epochs that end by an index, and have no records at or after an offset. */
+  void trim(long index, long startOffset) {
+    List<Start> known = starts;
+    starts =
+        IntStream.range(0, known.size())
+            .filter(
+                i ->
+                    i + 1 == known.size()
+                        || known.get(i + 1).index > index
+                        || known.get(i + 1).offset > Math.max(startOffset, known.get(i).offset))
+            .mapToObj(known::get)
+            .toList();
+  }
+
+  /** The term of a committed entry, from the last one that was trimmed to. */
+  long termAt(long index) {
     return Bisection.lastWhere(starts, start -> start.index <= index).term;
   }
 
   /** The last membership entry at or before an index. Its payload needs no release. */
   Optional<Entry> membershipAt(long index) {
-    int count = Bisection.countWhere(starts, start -> start.index <= index);
+    List<Start> known = starts;
+    int count = Bisection.countWhere(known, start -> start.index <= index);
     if (count == 0) {
       return Optional.empty();
     }
-    Start start = starts.get(count - 1);
+    Start start = known.get(count - 1);
     return Optional.of(
         Entry.of(start.term, start.index, Entry.Kind.MEMBERSHIP, start.membership.duplicate()));
   }
@@ -53,7 +71,7 @@ public final class Epochs {
 
   /** The latest epoch ends at the committed offset, which the caller reads first. */
   public EpochEnd endOf(int epoch, long committedOffset) {
-    List<Start> known = List.copyOf(starts);
+    List<Start> known = starts;
     int count = Bisection.countWhere(known, start -> start.term <= epoch);
     if (epoch < 0 || known.isEmpty()) {
       return EpochEnd.UNKNOWN;
@@ -66,10 +84,10 @@ public final class Epochs {
     return new EpochEnd(count == 0 ? epoch : known.get(count - 1).term, known.get(count).offset);
   }
 
-  void writeTo(ByteBuf out) {
+  void writeTo(ByteBuf out, long upToIndex) {
     Bytes.writeList(
         out,
-        starts,
+        starts.stream().filter(start -> start.index <= upToIndex).toList(),
         (to, start) ->
             Bytes.writeArray(
                 to.writeInt(start.term).writeLong(start.index).writeLong(start.offset),
@@ -77,11 +95,12 @@ public final class Epochs {
   }
 
   void restore(ByteBuf in) {
-    starts.addAll(
-        Bytes.readList(
-            in,
-            from ->
-                new Start(
-                    from.readInt(), from.readLong(), from.readLong(), Bytes.readArray(from))));
+    starts =
+        List.copyOf(
+            Bytes.readList(
+                in,
+                from ->
+                    new Start(
+                        from.readInt(), from.readLong(), from.readLong(), Bytes.readArray(from))));
   }
 }

@@ -9,6 +9,7 @@ import io.flotilla.log.journal.Health;
 import io.flotilla.log.journal.JournalRecovery;
 import io.flotilla.log.journal.Losses;
 import io.flotilla.log.segment.DamageException;
+import io.flotilla.log.segment.Outline;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,11 +32,18 @@ final class Recovery {
 
   private final Disk disk;
   private final DataDirectory directory;
+  private final NodeIdentity identity;
   private final StoredLogs logs;
   private final boolean hasPeers;
   private final Map<LogId, List<DamageException>> segmentDamage = new HashMap<>();
 
-  Recovery(HostConfig config, Disk disk, DataDirectory directory, StoredLogs logs) {
+  Recovery(
+      HostConfig config,
+      Disk disk,
+      DataDirectory directory,
+      NodeIdentity identity,
+      StoredLogs logs) {
+    this.identity = identity;
     this.disk = disk;
     this.directory = directory;
     this.logs = logs;
@@ -77,8 +85,16 @@ final class Recovery {
     }
     logs.apply(change, 0);
     if (change instanceof Change.Snapshot) {
-      segmentDamage.put(id, logs.get(id).segments().check());
+      check(id, logs.get(id).segments().outlines());
+    } else if (change instanceof Change.Install) {
+      check(id, logs.get(id).segments().prefix().segments());
     }
+  }
+
+  private void check(LogId id, List<Outline> segments) throws IOException {
+    segmentDamage
+        .computeIfAbsent(id, none -> new ArrayList<>())
+        .addAll(logs.get(id).segments().check(segments));
   }
 
   private void note(Losses losses) throws IOException {
@@ -100,9 +116,12 @@ final class Recovery {
 
   private void noteSegmentDamage() throws IOException {
     for (var found : segmentDamage.entrySet()) {
+      List<Long> kept = logs.get(found.getKey()).segments().names();
       for (DamageException damage : found.getValue()) {
-        LOG.warn("{} is damaged: {}", found.getKey(), damage.getMessage());
-        diagnose(found.getKey(), health -> health.damagedIn(damage.segment()));
+        if (kept.contains(damage.segment())) {
+          LOG.warn("{} is damaged: {}", found.getKey(), damage.getMessage());
+          diagnose(found.getKey(), health -> health.damagedIn(damage.segment()));
+        }
       }
     }
   }
@@ -114,7 +133,7 @@ final class Recovery {
   /** The segments mean nothing without a checkpoint, but may be all that is left of some log. */
   private void startOver(String damage) throws IOException {
     distrustDirectory(damage);
-    Path aside = directory.damagedFolder();
+    Path aside = directory.path().resolve("damaged-" + identity.self().directoryId());
     disk.move(logs.directory(), aside);
     disk.createDirectories(logs.directory());
     LOG.warn("The old logs are in {}, which can be deleted once the node is back in sync", aside);
@@ -128,7 +147,9 @@ final class Recovery {
               + ", and this node has no peer to repair it from; restore the directory from a backup");
     }
     LOG.warn("The data directory is damaged: {}. Its logs will be repaired from the peers", damage);
-    directory.renew();
+    identity.renew();
+    // Stored first, since recovery is about to remove the evidence.
+    identity.save();
   }
 
   private void deleteOrphans() throws IOException {

@@ -10,28 +10,23 @@ import io.flotilla.log.journal.Checkpoints;
 import io.flotilla.log.journal.Health;
 import io.flotilla.log.journal.Journal;
 import io.flotilla.log.journal.JournalRecovery;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.io.SyncFailedException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /**
- * The stored logs of a running host. Each change goes to the journal and then to the log that it
- * names. It belongs to the host's event loop; one thread of its own takes checkpoints and deletes
- * files, in order, so the two never meet.
+ * The stored logs of one data directory. Each change goes to the journal and then to the log that
+ * it names. Once the directory has failed, no change is ever reported as written or synced. It
+ * belongs to the host's event loop.
  */
 public final class Storage {
   /** Uncommitted entries live in memory. Past these sizes a leader makes its producers wait. */
@@ -43,77 +38,91 @@ public final class Storage {
   private static final long TAIL_BYTES_FOR_FIRST_ENTRY = 96 << 20;
 
   private static final long TAIL_BYTES_FOR_FOLLOWERS = 192 << 20;
-  private static final Duration CHECKPOINT_RETRY = Duration.ofSeconds(1);
-
-  private final Disk disk;
+  private final DataDirectory directory;
   private final StoredLogs logs;
   private final Journal journal;
-  private final Checkpoints checkpoints;
   private final DiskSpace space;
-  private final Executor loop;
-  private final Consumer<Throwable> onFailure;
-  private final ExecutorService background =
-      Executors.newSingleThreadExecutor(new DefaultThreadFactory("flotilla-checkpoint", true));
-  private boolean checkpointing;
-  private long nextCheckpointNanos = System.nanoTime();
+  private final Checkpointer checkpointer;
+  private final BiConsumer<Storage, Throwable> onFailure;
+  private final Map<LogId, CompletableFuture<Void>> deletions = new HashMap<>();
+  private volatile boolean failed;
 
+  /** Resumes the journal of a directory that has been recovered. */
   private Storage(
       HostConfig config,
-      Disk disk,
+      DataDirectory directory,
       StoredLogs logs,
-      Journal journal,
+      JournalRecovery recovery,
       Checkpoints checkpoints,
       Executor loop,
-      Consumer<Throwable> onFailure) {
-    this.disk = disk;
+      BiConsumer<Storage, Throwable> onFailure)
+      throws IOException {
+    this.directory = directory;
     this.logs = logs;
-    this.journal = journal;
-    this.checkpoints = checkpoints;
-    this.space = new DiskSpace(disk, config.directories().get(0), config.reservedDiskBytes());
-    this.loop = loop;
     this.onFailure = onFailure;
+    this.journal = recovery.resume(loop, this::fail);
+    this.space =
+        new DiskSpace(directory.disk(), directory.path(), config.reservedDiskBytes(), this::fail);
+    this.checkpointer =
+        new Checkpointer(directory.disk(), logs, journal, checkpoints, space, loop, this::fail);
   }
 
   /**
    * Recovers a directory, or sets up a new one. It ends with a checkpoint, so all that it keeps is
    * synced.
+   *
+   * @param onFailure hears of each fault, on any thread
    */
-  public static Storage open(
+  static Storage open(
       HostConfig config,
-      Disk disk,
       DataDirectory directory,
+      NodeIdentity identity,
+      StoredLogs logs,
       Executor loop,
-      Consumer<Throwable> onFailure)
+      BiConsumer<Storage, Throwable> onFailure)
       throws IOException {
-    Path root = config.directories().get(0);
-    StoredLogs logs = new StoredLogs(config, disk, root.resolve("logs"));
-    disk.createDirectories(logs.directory());
-    Checkpoints checkpoints = new Checkpoints(disk, root);
-    JournalRecovery recovery =
-        new JournalRecovery(disk, root.resolve("journal"), config.journalFileBytes());
+    Disk disk = directory.disk();
+    Storage storage;
     try {
-      new Recovery(config, disk, directory, logs).run(checkpoints, recovery);
+      disk.createDirectories(logs.directory());
+      Checkpoints checkpoints = new Checkpoints(disk, directory.path());
+      JournalRecovery recovery =
+          new JournalRecovery(disk, directory.path().resolve("journal"), config.journalFileBytes());
+      new Recovery(config, disk, directory, identity, logs).run(checkpoints, recovery);
+      storage = new Storage(config, directory, logs, recovery, checkpoints, loop, onFailure);
     } catch (IOException e) {
       logs.close();
       throw e;
     }
-    Storage storage =
-        new Storage(
-            config, disk, logs, recovery.resume(loop, onFailure), checkpoints, loop, onFailure);
     try {
-      Checkpoint first = new Checkpoint(logs, storage.journal);
-      first.write(disk, checkpoints);
+      Checkpoint first = storage.checkpointer.writeNow();
       storage.journal.start();
       first.finish();
     } catch (IOException e) {
-      storage.close(() -> false);
+      storage.close(false);
       throw e;
     }
     return storage;
   }
 
+  public Path path() {
+    return directory.path();
+  }
+
+  DataDirectory directory() {
+    return directory;
+  }
+
   public Collection<StoredLog> logs() {
     return logs.all();
+  }
+
+  StoredLog log(LogId id) {
+    return logs.get(id);
+  }
+
+  int partitionCount() {
+    return logs.partitionCount();
   }
 
   /**
@@ -131,18 +140,26 @@ public final class Storage {
   public CompletableFuture<Void> delete(StoredLog log) {
     record(new Change.Delete(log.id()));
     CompletableFuture<Void> deleted = new CompletableFuture<>();
+    deletions.put(log.id(), deleted);
+    DiskWork deleteFiles =
+        () -> {
+          log.segments().close();
+          logs.deleteFiles(logs.directoryOf(log.id()));
+        };
     journal.afterSync(
         () ->
-            inBackground(
-                () -> {
-                  log.segments().close();
-                  logs.deleteFiles(logs.directoryOf(log.id()));
-                },
-                failure -> {
-                  failure.ifPresent(space::excuse);
+            checkpointer.inBackground(
+                deleteFiles,
+                succeeded -> {
+                  deletions.remove(log.id());
                   deleted.complete(null);
                 }));
     return deleted;
+  }
+
+  /** Takes another replica's base, whose segments must be durable here under names of their own. */
+  public void install(StoredLog log, Base base) {
+    record(new Change.Install(log.id(), base.lastEntry(), base.toBytes()));
   }
 
   public void vote(StoredLog log, long term, String votedFor) {
@@ -161,7 +178,7 @@ public final class Storage {
   /**
    * Moves committed entries to the segments, where they can be read.
    *
-   * @return false if the disk is full, and the call has to be repeated
+   * @return false if the disk is full or has failed, and the call has to be repeated
    */
   public boolean commit(StoredLog log, long index) {
     Change commit = new Change.Commit(log.id(), index);
@@ -214,11 +231,27 @@ public final class Storage {
   /** Writes the changes so far to the journal, and starts their sync. */
   public void write() {
     journal.write();
-    if (journal.isCheckpointDue()
-        && !checkpointing
-        && System.nanoTime() - nextCheckpointNanos >= 0) {
-      startCheckpoint();
+    if (journal.isCheckpointDue()) {
+      checkpointer.start();
     }
+  }
+
+  /**
+   * Frees the files that logs have dropped, and notices a directory that is gone. Call it often.
+   */
+  void tidy() {
+    space.check();
+    checkpointer.startToFreeFiles();
+  }
+
+  /** Whether another replica's segments may be copied here. For any thread. */
+  public boolean hasRoomToCopy() throws IOException {
+    return space.hasRoomBeyond(1);
+  }
+
+  /** Compaction frees room in the end, so it may use some of the reserve. For any thread. */
+  public boolean hasRoomToCompact() throws IOException {
+    return space.hasRoomBeyond(0.5);
   }
 
   /** Runs an action after the next {@link #write}. */
@@ -236,49 +269,34 @@ public final class Storage {
     return journal.isStalled(limit);
   }
 
-  private void startCheckpoint() {
-    checkpointing = true;
-    Checkpoint checkpoint = new Checkpoint(logs, journal);
-    inBackground(
-        () -> checkpoint.write(disk, checkpoints),
-        failure -> {
-          checkpointing = false;
-          if (failure.isPresent()) {
-            space.excuse(failure.get());
-            nextCheckpointNanos = System.nanoTime() + CHECKPOINT_RETRY.toNanos();
-          } else {
-            checkpoint.finish();
-          }
-        });
+  /** Reports a fault, after which no checkpoint is taken. For any thread. */
+  public void fail(Throwable cause) {
+    failed = true;
+    onFailure.accept(this, cause);
   }
 
-  private void inBackground(DiskWork work, Consumer<Optional<IOException>> then) {
-    background.execute(
-        () -> {
-          try {
-            work.run();
-            loop.execute(() -> then.accept(Optional.empty()));
-          } catch (SyncFailedException | RuntimeException e) {
-            onFailure.accept(e);
-          } catch (IOException e) {
-            loop.execute(() -> then.accept(Optional.of(e)));
-          }
-        });
+  /**
+   * Lets go of a failed directory's logs without waiting for its disk. No replica may use it now.
+   */
+  void abandon() {
+    journal.abandon();
+    logs.close();
+    List.copyOf(deletions.values()).forEach(deleted -> deleted.complete(null));
+    checkpointer.end();
   }
 
   /**
    * For any thread, once the loop has stopped using the storage.
    *
-   * @param healthy asked once the background work has ended; if true, a last checkpoint spares the
-   *     next start a replay
+   * @param orderly if so, and nothing has failed, a last checkpoint spares the next start a replay
    */
-  public void close(BooleanSupplier healthy) throws IOException {
+  void close(boolean orderly) throws IOException {
     try {
-      background.shutdown();
-      background.awaitTermination(1, TimeUnit.HOURS);
+      checkpointer.end();
+      checkpointer.awaitEnd();
       journal.close();
-      if (healthy.getAsBoolean()) {
-        new Checkpoint(logs, journal).write(disk, checkpoints);
+      if (orderly && !failed) {
+        checkpointer.writeNow();
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.flotilla.log.HostConfig;
 import io.flotilla.log.LogId;
-import io.flotilla.log.LogPolicy;
 import io.flotilla.log.disk.Disk;
 import io.flotilla.log.journal.Change;
 import io.flotilla.log.journal.Health;
@@ -13,6 +12,7 @@ import io.flotilla.log.producer.Producers;
 import io.flotilla.log.segment.SegmentLog;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,16 +22,17 @@ import java.util.Map;
 final class StoredLogs {
   private final HostConfig config;
   private final Disk disk;
-
+  private final InstantSource clock;
+  private final Memory memory;
   private final Path directory;
   private final Map<LogId, StoredLog> logs = new LinkedHashMap<>();
-  private final ProducerRoom producerRoom = new ProducerRoom();
-  private long tailBytes;
+  private int partitionCount;
 
-  StoredLogs(HostConfig config, Disk disk, Path directory) {
+  StoredLogs(HostConfig config, Disk disk, InstantSource clock, Memory memory, Path directory) {
     this.config = config;
     this.disk = disk;
-
+    this.clock = clock;
+    this.memory = memory;
     this.directory = directory;
   }
 
@@ -43,23 +44,29 @@ final class StoredLogs {
     return requireNonNull(logs.get(id), "a change names a log that does not exist");
   }
 
-  /** The memory that all uncommitted entries take. */
+  /** How many logs there are besides the vital ones. */
+  int partitionCount() {
+    return partitionCount;
+  }
+
+  /** The memory that all uncommitted entries of the node take. */
   long tailBytes() {
-    return tailBytes;
+    return memory.tailBytes;
   }
 
   /** The change that creates a log. */
   Change.Snapshot creation(LogId id, List<Integer> members, Health health) {
     Producers none = new Producers(config.producerExpiry(), new ProducerRoom());
-    return new StoredLog(id, members, health, newSegments(id), none).snapshot();
+    return new StoredLog(id, members, health, newSegments(id), none, clock).snapshot();
   }
 
   /** The caller of a deletion sees to the log's segments. */
   void apply(Change change, long mark) throws IOException {
     LogId id = change.log();
     if (change instanceof Change.Snapshot snapshot) {
-      Producers producers = new Producers(config.producerExpiry(), producerRoom);
-      logs.put(id, StoredLog.restore(snapshot, newSegments(id), producers));
+      Producers producers = new Producers(config.producerExpiry(), memory.producers);
+      logs.put(id, StoredLog.restore(snapshot, newSegments(id), producers, clock));
+      partitionCount += id.isVital() ? 0 : 1;
       return;
     }
     StoredLog log = get(id);
@@ -67,13 +74,14 @@ final class StoredLogs {
     try {
       if (change instanceof Change.Delete) {
         logs.remove(id);
+        partitionCount -= id.isVital() ? 0 : 1;
         log.producers().close();
         log.tail().keepFirst(0);
       } else {
         log.apply(change, mark);
       }
     } finally {
-      tailBytes += log.tail().bytes() - before;
+      memory.tailBytes += log.tail().bytes() - before;
     }
   }
 
@@ -96,14 +104,18 @@ final class StoredLogs {
     }
   }
 
+  /** Gives back the memory and the files of all logs. */
   void close() {
     for (StoredLog log : logs.values()) {
+      memory.tailBytes -= log.tail().bytes();
       log.tail().keepFirst(0);
+      log.producers().close();
       log.segments().close();
     }
+    logs.clear();
   }
 
   private SegmentLog newSegments(LogId id) {
-    return new SegmentLog(disk, directoryOf(id), LogPolicy.MAX_SEGMENT_BYTES);
+    return new SegmentLog(disk, directoryOf(id));
   }
 }

@@ -3,6 +3,8 @@ package io.flotilla.log.store;
 import io.flotilla.log.entry.BatchHeader;
 import io.flotilla.log.entry.Bisection;
 import io.flotilla.log.entry.Entry;
+import io.flotilla.log.entry.Order;
+import io.flotilla.log.segment.SegmentLog;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,12 +16,14 @@ final class Tail {
   /**
    * An entry with the headers of its batches.
    *
+   * @param openBytes the size of the open segment just after the entry
    * @param mark the journal's just after the entry
    */
-  record Slot(Entry entry, List<BatchHeader> batches, long endOffset, long mark) {}
+  record Slot(Entry entry, List<BatchHeader> batches, long endOffset, long openBytes, long mark) {}
 
   private final List<Slot> slots = new ArrayList<>();
   private long bytes;
+  private int orders;
 
   List<Slot> slots() {
     return slots;
@@ -33,12 +37,20 @@ final class Tail {
     return bytes;
   }
 
+  boolean hasOrders() {
+    return orders > 0;
+  }
+
   Slot at(long index) {
     return slots.get(Math.toIntExact(index - slots.get(0).entry.index()));
   }
 
-  long endOffset(long ifEmpty) {
-    return slots.isEmpty() ? ifEmpty : slots.get(slots.size() - 1).endOffset;
+  long endOffset(SegmentLog segments) {
+    return slots.isEmpty() ? segments.endOffset() : slots.get(slots.size() - 1).endOffset;
+  }
+
+  long openBytes(SegmentLog segments) {
+    return slots.isEmpty() ? segments.open().bytes() : slots.get(slots.size() - 1).openBytes;
   }
 
   int countSynced(long syncedMark) {
@@ -46,10 +58,16 @@ final class Tail {
   }
 
   /** Retains the entry. */
-  void add(Entry entry, long startOffset, long mark) {
+  void add(Entry entry, SegmentLog segments, long mark) {
     List<BatchHeader> batches = entry.batches();
-    long endOffset = batches.isEmpty() ? startOffset : batches.get(batches.size() - 1).endOffset();
-    slots.add(new Slot(entry.retain(), batches, endOffset, mark));
+    long endOffset =
+        batches.isEmpty() ? endOffset(segments) : batches.get(batches.size() - 1).endOffset();
+    long openBytes =
+        Order.ROLL.equals(entry.order())
+            ? 0
+            : openBytes(segments) + (batches.isEmpty() ? 0 : entry.size());
+    slots.add(new Slot(entry.retain(), batches, endOffset, openBytes, mark));
+    orders += entry.kind() == Entry.Kind.ORDER ? 1 : 0;
     bytes += entry.size();
   }
 
@@ -64,6 +82,7 @@ final class Tail {
   private void drop(List<Slot> dropped) {
     for (Slot slot : dropped) {
       bytes -= slot.entry.size();
+      orders -= slot.entry.kind() == Entry.Kind.ORDER ? 1 : 0;
       slot.entry.release();
     }
     dropped.clear();

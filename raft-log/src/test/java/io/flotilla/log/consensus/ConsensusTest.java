@@ -9,14 +9,15 @@ import io.flotilla.log.disk.FaultyDisk;
 import io.flotilla.log.entry.Entry;
 import io.flotilla.log.entry.TestBatches;
 import io.flotilla.log.message.Message;
-import io.flotilla.log.store.DataDirectory;
 import io.flotilla.log.store.Storage;
 import io.flotilla.log.store.StoredLog;
+import io.flotilla.log.store.Volumes;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,6 +45,7 @@ class ConsensusTest implements Consensus.Driver {
   private final Map<Message.Ballot, CompletableFuture<Message.VoteReply>> ballots =
       new ConcurrentHashMap<>();
   private HostConfig config;
+  private Volumes volumes;
   private Storage storage;
   private StoredLog log;
   private Consensus follower;
@@ -55,20 +57,19 @@ class ConsensusTest implements Consensus.Driver {
   }
 
   private void open(boolean isNew) throws IOException {
-    try (DataDirectory directory = DataDirectory.open(config, disk)) {
-      storage = Storage.open(config, disk, directory, loop::add, fault -> {});
-      directory.save();
-    }
+    volumes = new Volumes(config, disk, InstantSource.system(), loop::add, fault -> {});
+    volumes.identity().save();
+    storage = volumes.online().get(0);
     log = isNew ? storage.create(new LogId(1), members, false) : storage.logs().iterator().next();
     follower =
-        new RaftGroups(members.get(0), config.directories().get(0), storage, loop::add)
-            .start(log, this);
+        new RaftGroups(members.get(0), config.directories().get(0), loop::add)
+            .start(storage, log, this);
   }
 
   @AfterEach
   void stop() throws IOException {
     follower.close();
-    storage.close(() -> false);
+    volumes.close(false);
   }
 
   @Override
@@ -117,7 +118,7 @@ class ConsensusTest implements Consensus.Driver {
     return follower.append(
         members.get(term % 2 == 1 ? 1 : 2),
         new Message.Append(
-            log.id(), 0, term, previousTerm, previousIndex, commitIndex, List.of(entries)));
+            log.id(), 0, term, previousTerm, previousIndex, commitIndex, false, List.of(entries)));
   }
 
   @Test

@@ -17,6 +17,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -37,7 +38,7 @@ public final class FaultyDisk implements Disk {
   private Duration longestStall = FOREVER;
   private long syncsBeforeStall = -1;
   private boolean full;
-  private boolean syncsFail;
+  private Predicate<Path> syncsFail = file -> false;
   private boolean powerOff;
   private int syncs;
   private int hindrances;
@@ -68,7 +69,16 @@ public final class FaultyDisk implements Disk {
   }
 
   public synchronized void failSyncs() {
-    syncsFail = true;
+    syncsFail = file -> true;
+  }
+
+  /** Fails the syncs of one directory's files, and of no others. */
+  public synchronized void failSyncsIn(Path directory) {
+    syncsFail = file -> file.startsWith(directory);
+  }
+
+  public synchronized void stopFailingSyncs() {
+    syncsFail = file -> false;
   }
 
   /** Every read of this file fails until it is next written, as with a bad sector. */
@@ -169,6 +179,11 @@ public final class FaultyDisk implements Disk {
   }
 
   @Override
+  public long totalBytes(Path directory) throws IOException {
+    return real.totalBytes(directory);
+  }
+
+  @Override
   public synchronized long usableBytes(Path directory) throws IOException {
     hindrances += full ? 1 : 0;
     return full ? 0 : real.usableBytes(directory);
@@ -227,7 +242,7 @@ public final class FaultyDisk implements Disk {
       }
       synchronized (FaultyDisk.this) {
         checkPower();
-        if (syncsFail) {
+        if (syncsFail.test(path)) {
           throw new IOException(SYNC_ERROR);
         }
         unsynced.synced(covered);

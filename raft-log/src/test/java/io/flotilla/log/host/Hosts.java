@@ -9,9 +9,11 @@ import io.flotilla.log.HostConfig;
 import io.flotilla.log.HostListener;
 import io.flotilla.log.LogException;
 import io.flotilla.log.LogId;
+import io.flotilla.log.LogPolicy;
 import io.flotilla.log.Member;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.Slice;
+import io.flotilla.log.disk.Disk;
 import io.flotilla.log.disk.FaultyDisk;
 import io.flotilla.log.entry.TestBatches;
 import io.flotilla.log.entry.TestRecords;
@@ -22,7 +24,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.InstantSource;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -38,6 +40,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
@@ -69,10 +72,17 @@ final class Hosts implements AutoCloseable {
   Duration producerExpiry = HostConfig.DEFAULT_PRODUCER_EXPIRY;
   Duration scrubInterval = HostConfig.DEFAULT_SCRUB_INTERVAL;
   long reservedDiskBytes = 1 << 20;
-  int segmentBytes = 256 << 10;
+
   int compactionBufferBytes = 1 << 20;
   int journalFileBytes = 128 << 10;
 
+  /** The directories of a host besides its first, by their names. */
+  final Map<Integer, List<String>> moreDirectories = new HashMap<>();
+
+  final Map<Path, Set<LogId>> failedDirectories = new ConcurrentHashMap<>();
+
+  private final AtomicLong clockAheadMillis = new AtomicLong();
+  private volatile LogPolicy policy = Policies.segmentsOf(256 << 10);
   private final Path root;
   private final Map<Integer, InetSocketAddress> addresses = new TreeMap<>();
   private final Map<Integer, FaultyDisk> disks = new HashMap<>();
@@ -127,7 +137,10 @@ final class Hosts implements AutoCloseable {
     founders.replaceAll((other, address) -> other < id ? link(id, other).address() : address);
     return new HostConfig(
         id,
-        List.of(directory(id)),
+        Stream.concat(
+                Stream.of(directory(id)),
+                moreDirectories.getOrDefault(id, List.of()).stream().map(root::resolve))
+            .toList(),
         addresses.get(id),
         founders,
         ELECTION_TIMEOUT,
@@ -145,11 +158,16 @@ final class Hosts implements AutoCloseable {
     LogHost host =
         LogHost.open(
             config(id),
-            new Platform(disk(id), InstantSource.system(), new TestRecords()),
+            new Platform(disk(id), () -> Instant.ofEpochMilli(nowMillis()), new TestRecords()),
             new HostListener() {
               @Override
               public void failed(Throwable cause) {
                 faults.put(id, cause);
+              }
+
+              @Override
+              public void directoryFailed(Path directory, Set<LogId> replicas) {
+                failedDirectories.put(directory, replicas);
               }
 
               @Override
@@ -166,7 +184,46 @@ final class Hosts implements AutoCloseable {
               }
             });
     running.put(id, host);
+    applyPolicy();
     return host;
+  }
+
+  /** For every replica, now and later. */
+  void setPolicy(LogPolicy next) {
+    policy = next;
+    applyPolicy();
+  }
+
+  private void applyPolicy() {
+    running
+        .values()
+        .forEach(
+            host ->
+                host.logIds()
+                    .forEach(
+                        id ->
+                            Optional.ofNullable(host.log(id))
+                                .ifPresent(log -> log.setPolicy(policy))));
+  }
+
+  /** The time on the clock that the hosts are given. */
+  long nowMillis() {
+    return System.currentTimeMillis() + clockAheadMillis.get();
+  }
+
+  void letPass(Duration time) {
+    clockAheadMillis.addAndGet(time.toMillis());
+  }
+
+  /** The names of the files that a host has for {@link #LOG}. */
+  List<String> files(int id) throws IOException {
+    Path folder = directory(id).resolve("logs").resolve(LOG.toString());
+    return Files.exists(folder)
+        ? Disk.local().list(folder).stream()
+            .map(file -> file.getFileName().toString())
+            .sorted()
+            .toList()
+        : List.of();
   }
 
   void stop(int id) {
@@ -194,6 +251,7 @@ final class Hosts implements AutoCloseable {
   void restart(int id) {
     LogHost host = start(id);
     host.cluster().thenCompose(cluster -> host.create(LOG, cluster.founders())).join();
+    applyPolicy();
   }
 
   /** Appends batches of 1,000 bytes with the numbers of a range, each in an entry of its own. */
@@ -222,6 +280,7 @@ final class Hosts implements AutoCloseable {
     nodeIds.stream()
         .filter(running::containsKey)
         .forEach(id -> host(id).create(log, members).join());
+    applyPolicy();
   }
 
   void isolate(int id) {
@@ -314,7 +373,7 @@ final class Hosts implements AutoCloseable {
 
   static SortedMap<Long, Long> contents(ReplicatedLog log) {
     SortedMap<Long, Long> values = new TreeMap<>();
-    for (long offset = 0; offset < log.committedOffset(); ) {
+    for (long offset = log.startOffset(); offset < log.committedOffset(); ) {
       Slice slice = log.read(offset, 1 << 20, true).join();
       offset = slice.nextOffset();
       values.putAll(TestBatches.contents(slice));

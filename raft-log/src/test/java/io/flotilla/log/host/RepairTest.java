@@ -30,7 +30,7 @@ class RepairTest {
   @BeforeEach
   void prepare(@TempDir Path root) throws IOException {
     hosts = new Hosts(root, 3);
-    hosts.segmentBytes = 16_000;
+    hosts.setPolicy(Policies.segmentsOf(16_000));
   }
 
   @AfterEach

@@ -6,6 +6,7 @@ import io.flotilla.log.Slice;
 import io.flotilla.log.disk.Disk;
 import io.flotilla.log.entry.BatchHeader;
 import io.flotilla.log.entry.Entry;
+import io.flotilla.log.entry.Order;
 import io.flotilla.log.entry.TestBatches;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -30,7 +31,7 @@ class SegmentLogTest {
 
   @BeforeEach
   void fill(@TempDir Path directory) throws IOException {
-    log = new SegmentLog(Disk.local(), directory, 150_000);
+    log = new SegmentLog(Disk.local(), directory);
     for (int index = 0; index < 900; index++) {
       ByteBuf payload = Unpooled.buffer();
       long offset = log.endOffset();
@@ -49,8 +50,11 @@ class SegmentLogTest {
               index,
               payload.isReadable() ? Entry.Kind.RECORDS : Entry.Kind.MEMBERSHIP,
               payload));
-      batches.addAll(BatchHeader.allOf(payload));
-      log.append(entries.get(index), BatchHeader.allOf(payload));
+      if (index % 250 == 249) {
+        entries.set(index, Order.ROLL.toEntry(1 + index / 100, index));
+      }
+      batches.addAll(entries.get(index).batches());
+      log.append(entries.get(index), entries.get(index).batches(), 0);
     }
   }
 
@@ -88,16 +92,17 @@ class SegmentLogTest {
       throws IOException {
     for (long time = 0; time < 9400; time += 7) {
       long wanted = time;
-      assertThat(TestBatches.contents(log.reader().readAtTimestamp(time)).keySet())
+      long from = random.nextBoolean() ? 0 : random.nextLong(log.endOffset());
+      assertThat(TestBatches.contents(log.reader().readAtTimestamp(time, from)).keySet())
           .as("seed " + SEED)
           .containsExactlyElementsOf(
               batches.stream()
-                  .filter(batch -> batch.maxTimestamp() >= wanted)
+                  .filter(batch -> batch.maxTimestamp() >= wanted && batch.endOffset() > from)
                   .limit(1)
                   .map(BatchHeader::baseOffset)
                   .toList());
     }
-    assertThat(log.maxTimestamp())
+    assertThat(log.reader().maxTimestamp())
         .isEqualTo(batches.stream().mapToLong(BatchHeader::maxTimestamp).max().orElseThrow());
   }
 
