@@ -7,6 +7,7 @@ import io.flotilla.log.host.Platform;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.cluster.core.Core;
 import io.flotilla.node.kafka.KafkaServer;
+import io.flotilla.node.lag.Lags;
 import io.flotilla.node.partition.KafkaRecords;
 import io.flotilla.node.settings.Settings;
 import java.time.Duration;
@@ -19,8 +20,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One running node: the log host, the core over it, and the Kafka front over both. Safe to use from
- * any thread. Every fault reaches one handler, which stops the node and fails {@link #stopped}.
+ * One running node: the log host, the core and the coordinator over it, and the Kafka front over
+ * all. Safe to use from any thread. Every fault reaches one handler, which stops the node and fails
+ * {@link #stopped}.
  */
 public final class Node implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Node.class);
@@ -32,6 +34,7 @@ public final class Node implements AutoCloseable {
   private final int id;
   private final LogHost host;
   private final Core core;
+  private final Coordination coordination;
   private final KafkaServer kafka;
   private final CompletableFuture<Throwable> firstFault;
   private final CompletableFuture<Void> serving = new CompletableFuture<>();
@@ -39,10 +42,16 @@ public final class Node implements AutoCloseable {
   private final AtomicBoolean stopping = new AtomicBoolean();
 
   private Node(
-      int id, LogHost host, Core core, KafkaServer kafka, CompletableFuture<Throwable> firstFault) {
+      int id,
+      LogHost host,
+      Core core,
+      Coordination coordination,
+      KafkaServer kafka,
+      CompletableFuture<Throwable> firstFault) {
     this.id = id;
     this.host = host;
     this.core = core;
+    this.coordination = coordination;
     this.kafka = kafka;
     this.firstFault = firstFault;
   }
@@ -63,17 +72,21 @@ public final class Node implements AutoCloseable {
     LogHost host =
         LogHost.open(settings.hostConfig(), new Platform(disk, clock, new KafkaRecords()), events);
     Core core = new Core(settings, host, clock, firstFault::complete);
+    Coordination coordination =
+        new Coordination(settings, core.cluster(), host, clock, firstFault::complete);
     KafkaServer kafka;
     try {
-      kafka = KafkaServer.bind(settings, core.cluster(), host, clock);
+      kafka = KafkaServer.bind(settings, core.cluster(), coordination.groups(), host, clock);
     } catch (RuntimeException e) {
       try (host;
-          core) {
+          core;
+          coordination) {
         throw e;
       }
     }
-    Node node = new Node(settings.nodeId(), host, core, kafka, firstFault);
-    events.deliverTo(core);
+    Node node = new Node(settings.nodeId(), host, core, coordination, kafka, firstFault);
+    events.deliverTo(core, coordination.answers());
+    coordination.start();
     core.start(node::serve);
     // A fault is reported on a thread that the stop has to wait for.
     firstFault.thenRun(() -> new Thread(node::halt, "flotilla-fault-" + node.id).start());
@@ -97,6 +110,11 @@ public final class Node implements AutoCloseable {
   /** The cluster as this node sees it, once it is {@link #serving}. */
   public Cluster cluster() {
     return core.cluster();
+  }
+
+  /** The lag of the cluster's consumer groups, once the node is {@link #serving}. */
+  public Lags lags() {
+    return coordination.lags();
   }
 
   /** The node's replicas, the metadata's among them, for tools that inspect them. */
@@ -130,6 +148,7 @@ public final class Node implements AutoCloseable {
     }
     try (host;
         core;
+        coordination;
         kafka) {
       if (handOver) {
         CompletableFuture.anyOf(retire(), firstFault).join();

@@ -3,6 +3,7 @@ package io.flotilla.node;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -10,6 +11,7 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
 import org.junit.jupiter.api.Test;
 
 class LayeringTest {
@@ -25,33 +27,34 @@ class LayeringTest {
 
   @Test
   void frontsSitOnTheCoreAndReachItOnlyThroughItsInterface() {
-    layeredArchitecture()
-        .consideringOnlyDependenciesInLayers()
-        .ensureAllClassesAreContainedInArchitecture()
-        .layer("launch")
-        .definedBy("io.flotilla.node.launch..")
-        .layer("node")
-        .definedBy("io.flotilla.node")
-        .layer("kafka")
-        .definedBy("io.flotilla.node.kafka..")
-        .layer("partition")
-        .definedBy("io.flotilla.node.partition..")
-        .layer("core")
-        .definedBy("io.flotilla.node.cluster.*")
-        .layer("cluster")
-        .definedBy("io.flotilla.node.cluster")
-        .layer("metadata")
-        .definedBy("io.flotilla.node.metadata..")
-        .layer("placement")
-        .definedBy("io.flotilla.node.placement..")
-        .layer("settings")
-        .definedBy("io.flotilla.node.settings..")
+    layers()
         .whereLayer("launch")
         .mayOnlyAccessLayers("node", "settings")
         .whereLayer("node")
-        .mayOnlyAccessLayers("kafka", "partition", "core", "cluster", "settings")
+        .mayOnlyAccessLayers(
+            "kafka",
+            "lag",
+            "group coordinator",
+            "groups",
+            "shards",
+            "partition",
+            "core",
+            "cluster",
+            "settings")
         .whereLayer("kafka")
-        .mayOnlyAccessLayers("partition", "cluster", "metadata", "settings")
+        .mayOnlyAccessLayers(
+            "groups", "coordinator", "partition", "cluster", "metadata", "settings")
+        .whereLayer("lag")
+        .mayOnlyAccessLayers(
+            "group coordinator", "groups", "partition", "core", "cluster", "metadata")
+        .whereLayer("group coordinator")
+        .mayOnlyAccessLayers("groups", "shards", "coordinator", "core", "metadata", "settings")
+        .whereLayer("groups")
+        .mayOnlyAccessLayers("metadata")
+        .whereLayer("shards")
+        .mayOnlyAccessLayers("coordinator", "partition", "core", "cluster", "metadata", "settings")
+        .whereLayer("coordinator")
+        .mayOnlyAccessLayers("metadata")
         .whereLayer("partition")
         .mayOnlyAccessLayers("cluster", "metadata", "settings")
         .whereLayer("core")
@@ -98,6 +101,42 @@ class LayeringTest {
   }
 
   @Test
+  void theRulesOfGroupsOpenNothingAndStartNoThread() {
+    noClasses()
+        .that(
+            resideInAnyPackage(
+                "..groups.state",
+                "..groups.classic",
+                "..groups.consumer",
+                "..groups.rules",
+                "..coordinator"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "java.io..",
+            "java.net..",
+            "java.nio.*",
+            "java.time..",
+            "java.util.concurrent..",
+            "io.netty..",
+            "io.flotilla.log..",
+            "..cluster..",
+            "..shard")
+        .check(CLASSES);
+  }
+
+  @Test
+  void coordinatorsAndLagShareOnlyTheCoresThreadAndEncoding() {
+    noClasses()
+        .that(resideInAnyPackage("..coordinator..", "..groups..", "..lag"))
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("..cluster.*")
+                .and(not(nameMatching(".*\\.(CoreThread|Encoder|Decoder)"))))
+        .check(CLASSES);
+  }
+
+  @Test
   void onlyTheKafkaFrontKnowsKafkasMessages() {
     noClasses()
         .that(not(resideInAPackage("io.flotilla.node.kafka..")))
@@ -105,5 +144,39 @@ class LayeringTest {
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.kafka.common.message", "org.apache.kafka.common.requests")
         .check(CLASSES);
+  }
+
+  private static LayeredArchitecture layers() {
+    return layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .ensureAllClassesAreContainedInArchitecture()
+        .layer("launch")
+        .definedBy("io.flotilla.node.launch..")
+        .layer("node")
+        .definedBy("io.flotilla.node")
+        .layer("kafka")
+        .definedBy("io.flotilla.node.kafka..")
+        .layer("partition")
+        .definedBy("io.flotilla.node.partition..")
+        .layer("lag")
+        .definedBy("io.flotilla.node.lag")
+        .layer("group coordinator")
+        .definedBy("io.flotilla.node.groups.*")
+        .layer("groups")
+        .definedBy("io.flotilla.node.groups")
+        .layer("shards")
+        .definedBy("io.flotilla.node.coordinator.shard")
+        .layer("coordinator")
+        .definedBy("io.flotilla.node.coordinator")
+        .layer("core")
+        .definedBy("io.flotilla.node.cluster.*")
+        .layer("cluster")
+        .definedBy("io.flotilla.node.cluster")
+        .layer("metadata")
+        .definedBy("io.flotilla.node.metadata..")
+        .layer("placement")
+        .definedBy("io.flotilla.node.placement..")
+        .layer("settings")
+        .definedBy("io.flotilla.node.settings..");
   }
 }

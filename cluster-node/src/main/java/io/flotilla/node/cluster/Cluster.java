@@ -63,6 +63,9 @@ public interface Cluster {
   CompletableFuture<TopicSummary> createTopic(
       NewTopic topic, boolean validateOnly, Duration timeout);
 
+  /** The same for one of the cluster's own topics, whose names {@link #createTopic} refuses. */
+  CompletableFuture<TopicSummary> createInternalTopic(NewTopic topic, Duration timeout);
+
   /** Deletes the topic that has this name. */
   CompletableFuture<TopicSummary> deleteTopic(String name, boolean validateOnly, Duration timeout);
 

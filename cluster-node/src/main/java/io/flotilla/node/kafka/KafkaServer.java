@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.flotilla.log.StartException;
 import io.flotilla.log.host.LogHost;
 import io.flotilla.node.cluster.Cluster;
+import io.flotilla.node.groups.Groups;
 import io.flotilla.node.kafka.api.KafkaApis;
 import io.flotilla.node.kafka.wire.Connection;
 import io.flotilla.node.kafka.wire.RequestMemory;
@@ -51,7 +52,8 @@ public final class KafkaServer implements AutoCloseable {
   private final Set<Channel> connections = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
-  private KafkaServer(Settings settings, Cluster cluster, LogHost host, InstantSource clock) {
+  private KafkaServer(
+      Settings settings, Cluster cluster, Groups groups, LogHost host, InstantSource clock) {
     this.settings = settings;
     int threads = settings.get(NodeSettings.NUM_NETWORK_THREADS);
     ownsLoops = threads > 0;
@@ -66,7 +68,7 @@ public final class KafkaServer implements AutoCloseable {
         new RequestMemory(
             settings.get(NodeSettings.SOCKET_REQUEST_MAX_BYTES),
             settings.get(NodeSettings.QUEUED_MAX_REQUEST_BYTES));
-    apis = new KafkaApis(settings, cluster, workers, clock);
+    apis = new KafkaApis(settings, cluster, groups, workers, clock);
   }
 
   /**
@@ -75,8 +77,8 @@ public final class KafkaServer implements AutoCloseable {
    * @throws StartException if a port cannot be used
    */
   public static KafkaServer bind(
-      Settings settings, Cluster cluster, LogHost host, InstantSource clock) {
-    KafkaServer server = new KafkaServer(settings, cluster, host, clock);
+      Settings settings, Cluster cluster, Groups groups, LogHost host, InstantSource clock) {
+    KafkaServer server = new KafkaServer(settings, cluster, groups, host, clock);
     try {
       settings.listeners().forEach(server::listen);
     } catch (StartException e) {

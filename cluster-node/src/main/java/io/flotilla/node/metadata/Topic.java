@@ -23,6 +23,10 @@ public record Topic(
     return index >= 0 && index < partitions.size() ? partitions.get(index) : null;
   }
 
+  public boolean isInternal() {
+    return TopicNames.isInternal(name);
+  }
+
   public int replicationFactor() {
     return partitions.get(0).replicas().size();
   }

@@ -5,10 +5,18 @@ import java.util.regex.Pattern;
 
 /** Kafka's rules for the name of a topic. */
 public final class TopicNames {
+  /** The internal topic that holds consumer groups and their offsets. */
+  public static final String OFFSETS = "__consumer_offsets";
+
   private static final int MAX_LENGTH = 249;
   private static final Pattern LEGAL = Pattern.compile("[a-zA-Z0-9._-]+");
 
   private TopicNames() {}
+
+  /** Whether the topic of this name is the cluster's own, which clients may only read. */
+  public static boolean isInternal(String name) {
+    return name.equals(OFFSETS);
+  }
 
   /** A sentence that says why no topic can have this name, unless one can. */
   public static Optional<String> problemWith(String name) {

@@ -40,7 +40,7 @@ public record LedPartition(Topic topic, ReplicatedLog log, int epoch) {
     return new LedPartition(topic, log, epoch);
   }
 
-  boolean isStillLed() {
+  public boolean isStillLed() {
     return log.servingEpoch() == epoch;
   }
 

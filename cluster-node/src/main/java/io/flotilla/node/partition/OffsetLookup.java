@@ -47,6 +47,11 @@ public final class OffsetLookup {
                     : completedFuture(found));
   }
 
+  /** The first record with a timestamp that is still there, at or after an offset. */
+  public CompletableFuture<FoundOffset> atOffset(LedPartition partition, long offset) {
+    return first(partition.log(), 0, offset);
+  }
+
   /** The first record whose timestamp is at least the given one. */
   public CompletableFuture<FoundOffset> atTimestamp(LedPartition partition, long timestampMillis) {
     return first(partition.log(), timestampMillis, 0);
@@ -83,7 +88,8 @@ public final class OffsetLookup {
                 if (slice.size() == 0) {
                   return completedFuture(FoundOffset.NONE);
                 }
-                FoundOffset found = search(batchOf(slice), timestampMillis, log.startOffset());
+                long lowest = Math.max(fromOffset, log.startOffset());
+                FoundOffset found = search(batchOf(slice), timestampMillis, lowest);
                 return found.equals(FoundOffset.NONE)
                     ? first(log, timestampMillis, slice.nextOffset())
                     : completedFuture(found);
@@ -102,12 +108,12 @@ public final class OffsetLookup {
     }
   }
 
-  private static FoundOffset search(Batch batch, long timestampMillis, long startOffset) {
+  private static FoundOffset search(Batch batch, long timestampMillis, long fromOffset) {
     try (RecordScanner records = new RecordScanner(batch)) {
       for (int i = 0; i < batch.recordCount(); i++) {
         records.next();
         long offset = batch.baseOffset() + records.offsetDelta();
-        if (offset >= startOffset && records.timestamp() >= timestampMillis) {
+        if (offset >= fromOffset && records.timestamp() >= timestampMillis) {
           return new FoundOffset(offset, records.timestamp(), batch.leaderEpoch());
         }
       }

@@ -245,7 +245,9 @@ public final class NodeSettings {
 
   /** Every node setting. */
   public static final List<Setting<?>> ALL =
-      Stream.of(GENERAL, TopicDefaults.NODE_SETTINGS).flatMap(List::stream).toList();
+      Stream.of(GENERAL, TopicDefaults.NODE_SETTINGS, GroupSettings.ALL)
+          .flatMap(List::stream)
+          .toList();
 
   /** Kafka's older names for the same settings. */
   static final Map<String, Setting<?>> ALIASES = Map.of("broker.id", NODE_ID, "log.dir", LOG_DIRS);

@@ -59,7 +59,7 @@ class BadInputTest {
         frame("a size above the limit", ByteBuffer.allocate(4).putInt(8_000_001)),
         frame("HTTP", ByteBuffer.allocate(18).put("GET / HTTP/1.1\r\n\r\n".getBytes(UTF_8))),
         frame("an unknown API", header(9_999, 0, 0)),
-        frame("an API that is not served", header(ApiKeys.JOIN_GROUP.id, 2, 0)),
+        frame("an API that is not served", header(ApiKeys.DESCRIBE_ACLS.id, 1, 0)),
         frame("a version that is too new", header(ApiKeys.METADATA.id, 99, 0)),
         frame(
             "Produce version 2", header(ApiKeys.PRODUCE.id, 2, 10).putShort((short) 1).putLong(0)),

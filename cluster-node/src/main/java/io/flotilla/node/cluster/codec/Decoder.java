@@ -15,9 +15,10 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what an {@link Encoder} wrote. */
-final class Decoder {
+public final class Decoder {
   private final ByteBuffer bytes;
 
   private Decoder(ByteBuffer bytes) {
@@ -29,7 +30,7 @@ final class Decoder {
    *
    * @throws IllegalArgumentException if it is of another version, or is not such a message
    */
-  static <T> T read(ByteBuffer bytes, int formatVersion, Function<Decoder, T> reader) {
+  public static <T> T read(ByteBuffer bytes, int formatVersion, Function<Decoder, T> reader) {
     Decoder in = new Decoder(bytes);
     try {
       int version = in.tag();
@@ -48,37 +49,45 @@ final class Decoder {
     }
   }
 
-  static IllegalArgumentException unknown(String kind, int tag) {
+  public static IllegalArgumentException unknown(String kind, int tag) {
     return new IllegalArgumentException("The metadata has an unknown " + kind + ", " + tag + ".");
   }
 
-  int tag() {
+  public int tag() {
     return bytes.get();
   }
 
-  boolean bool() {
+  public boolean bool() {
     return bytes.get() != 0;
   }
 
-  int int32() {
+  public int int32() {
     return bytes.getInt();
   }
 
-  long int64() {
+  public long int64() {
     return bytes.getLong();
   }
 
-  UUID uuid() {
+  public UUID uuid() {
     return new UUID(int64(), int64());
   }
 
-  String string() {
-    byte[] text = new byte[size()];
-    bytes.get(text);
-    return new String(text, UTF_8);
+  public String string() {
+    return new String(bytes(), UTF_8);
   }
 
-  <T> List<T> list(Supplier<T> reader) {
+  public @Nullable String optionalString() {
+    return bool() ? string() : null;
+  }
+
+  public byte[] bytes() {
+    byte[] value = new byte[size()];
+    bytes.get(value);
+    return value;
+  }
+
+  public <T> List<T> list(Supplier<T> reader) {
     return Stream.generate(reader).limit(size()).toList();
   }
 

@@ -12,47 +12,55 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Writes one message. Numbers are big-endian, and a string or collection follows its size. */
-final class Encoder {
+public final class Encoder {
   private final ByteBuf bytes = Unpooled.buffer();
 
-  Encoder(int formatVersion) {
+  public Encoder(int formatVersion) {
     bytes.writeByte(formatVersion);
   }
 
   /** Says which of several kinds of value follows. */
-  Encoder tag(int tag) {
+  public Encoder tag(int tag) {
     bytes.writeByte(tag);
     return this;
   }
 
-  Encoder bool(boolean value) {
+  public Encoder bool(boolean value) {
     bytes.writeBoolean(value);
     return this;
   }
 
-  Encoder int32(int value) {
+  public Encoder int32(int value) {
     bytes.writeInt(value);
     return this;
   }
 
-  Encoder int64(long value) {
+  public Encoder int64(long value) {
     bytes.writeLong(value);
     return this;
   }
 
-  Encoder uuid(UUID value) {
+  public Encoder uuid(UUID value) {
     return int64(value.getMostSignificantBits()).int64(value.getLeastSignificantBits());
   }
 
-  Encoder string(String value) {
-    byte[] text = value.getBytes(UTF_8);
-    bytes.writeInt(text.length).writeBytes(text);
+  public Encoder string(String value) {
+    return bytes(value.getBytes(UTF_8));
+  }
+
+  public Encoder optionalString(@Nullable String value) {
+    return value == null ? bool(false) : bool(true).string(value);
+  }
+
+  public Encoder bytes(byte[] value) {
+    bytes.writeInt(value.length).writeBytes(value);
     return this;
   }
 
-  <T> Encoder each(Collection<T> values, Consumer<T> writer) {
+  public <T> Encoder each(Collection<T> values, Consumer<T> writer) {
     int32(values.size());
     values.forEach(writer);
     return this;
@@ -80,7 +88,7 @@ final class Encoder {
         .int32(topic.replicationFactor());
   }
 
-  byte[] toBytes() {
+  public byte[] toBytes() {
     return ByteBufUtil.getBytes(bytes);
   }
 }

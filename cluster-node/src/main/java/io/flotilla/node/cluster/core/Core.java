@@ -62,7 +62,7 @@ public final class Core implements AutoCloseable {
     this.settings = settings;
     this.host = host;
     this.clock = clock;
-    thread = new CoreThread(settings.nodeId(), onFault);
+    thread = new CoreThread("core", settings.nodeId(), onFault);
     waits = new Waits(thread);
     image = new LocalImage(settings, waits);
     Policies policies = new Policies(host, image);

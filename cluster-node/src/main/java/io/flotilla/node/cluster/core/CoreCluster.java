@@ -17,6 +17,7 @@ import io.flotilla.node.metadata.Partition;
 import io.flotilla.node.metadata.Registration;
 import io.flotilla.node.metadata.SettingsChange;
 import io.flotilla.node.metadata.Topic;
+import io.flotilla.node.metadata.TopicNames;
 import io.flotilla.node.metadata.TopicSummary;
 import io.flotilla.node.settings.SettingsException;
 import io.flotilla.node.settings.TopicSettings;
@@ -103,7 +104,18 @@ final class CoreCluster implements Cluster {
   @Override
   public CompletableFuture<TopicSummary> createTopic(
       NewTopic topic, boolean validateOnly, Duration timeout) {
+    if (TopicNames.isInternal(topic.name()) && image().topic(topic.name()) == null) {
+      return CompletableFuture.failedFuture(
+          new ClusterException(
+              ClusterException.Reason.INVALID_TOPIC_NAME,
+              "Topic '" + topic.name() + "' is internal, and is created at its first use."));
+    }
     return withValidSettings(() -> creationOf(topic), validateOnly, timeout);
+  }
+
+  @Override
+  public CompletableFuture<TopicSummary> createInternalTopic(NewTopic topic, Duration timeout) {
+    return withValidSettings(() -> creationOf(topic), false, timeout);
   }
 
   @Override

@@ -15,22 +15,22 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The thread that owns the core's state. A task that throws is a fault of the node. Once the thread
- * is closed it drops all tasks, since the host may still report to it.
+ * A thread that owns one part of the node's state. A task that throws is a fault of the node. Once
+ * the thread is closed it drops all tasks, since the host may still report to it.
  */
-final class CoreThread implements Executor, AutoCloseable {
+public final class CoreThread implements Executor, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(CoreThread.class);
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(10);
 
   private final ScheduledThreadPoolExecutor executor;
   private final Consumer<Throwable> onFault;
 
-  CoreThread(int nodeId, Consumer<Throwable> onFault) {
+  public CoreThread(String job, int nodeId, Consumer<Throwable> onFault) {
     this.onFault = onFault;
     executor =
         new ScheduledThreadPoolExecutor(
             1,
-            task -> new Thread(task, "flotilla-core-" + nodeId),
+            task -> new Thread(task, "flotilla-" + job + "-" + nodeId),
             new ThreadPoolExecutor.DiscardPolicy());
     executor.setRemoveOnCancelPolicy(true);
     executor.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
@@ -41,7 +41,7 @@ final class CoreThread implements Executor, AutoCloseable {
     schedule(Duration.ZERO, task);
   }
 
-  Future<?> schedule(Duration delay, Runnable task) {
+  public Future<?> schedule(Duration delay, Runnable task) {
     return executor.schedule(() -> run(task), delay.toNanos(), TimeUnit.NANOSECONDS);
   }
 
@@ -60,7 +60,7 @@ final class CoreThread implements Executor, AutoCloseable {
   }
 
   /** Goes on here after a call to the host. A failure that is no refusal is a fault. */
-  <T> void after(
+  public <T> void after(
       CompletableFuture<T> call, Consumer<T> onResult, Consumer<LogException> onRefusal) {
     call.whenComplete(
         (result, failure) ->
@@ -77,11 +77,11 @@ final class CoreThread implements Executor, AutoCloseable {
   }
 
   /** Goes on here after something that must not fail. */
-  <T> void after(CompletableFuture<T> call, Consumer<T> onResult) {
+  public <T> void after(CompletableFuture<T> call, Consumer<T> onResult) {
     after(call, onResult, onFault::accept);
   }
 
-  static Throwable causeOf(Throwable failure) {
+  public static Throwable causeOf(Throwable failure) {
     return failure instanceof CompletionException && failure.getCause() != null
         ? failure.getCause()
         : failure;
@@ -93,7 +93,7 @@ final class CoreThread implements Executor, AutoCloseable {
     executor.shutdown();
     try {
       if (!executor.awaitTermination(CLOSE_TIMEOUT.toNanos(), TimeUnit.NANOSECONDS)) {
-        LOG.warn("The core thread is still busy after {} s.", CLOSE_TIMEOUT.toSeconds());
+        LOG.warn("A thread of the node is still busy after {} s.", CLOSE_TIMEOUT.toSeconds());
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -18,6 +18,7 @@ import io.flotilla.node.settings.SettingsException;
 import io.flotilla.node.settings.TopicSettings;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -25,6 +26,7 @@ import java.util.UUID;
 /** Decides commands. The same image, proposal and live nodes always give the same decision. */
 public final class Decider {
   static final int PRODUCER_ID_BLOCK = 1_000;
+  private static final String CLEANUP_POLICY = "cleanup.policy";
 
   private final Assigner assigner;
   private final int defaultPartitionCount;
@@ -64,6 +66,9 @@ public final class Decider {
     } else if (command instanceof Command.AlterSettings alter) {
       Topic topic = existing(image, alter.name());
       Map<String, String> settings = validTogether(alter.change().applyTo(topic.settings()));
+      if (!Objects.equals(settings.get(CLEANUP_POLICY), topic.settings().get(CLEANUP_POLICY))) {
+        refuseIfInternal(topic, "it keeps its " + CLEANUP_POLICY);
+      }
       return changed(id, new Event.SettingsReplaced(topic.id(), settings), topic.summary());
     }
     // A repeated reservation takes another block, which wastes ids and harms nothing.
@@ -128,6 +133,7 @@ public final class Decider {
   private Decision addPartitions(
       MetadataImage image, UUID id, Command.AddPartitions add, Set<Integer> live) {
     Topic topic = existing(image, add.name());
+    refuseIfInternal(topic, "it keeps its number of partitions");
     List<Partition> earlier = topic.partitions();
     if (add.totalCount() <= earlier.size()) {
       throw new ClusterException(
@@ -152,7 +158,17 @@ public final class Decider {
         new TopicSummary(topic.id(), topic.name(), add.totalCount(), topic.replicationFactor()));
   }
 
+  /** A coordinator finds a key by the partition count, and needs the last record of every key. */
+  private static void refuseIfInternal(Topic topic, String predicate) {
+    if (topic.isInternal()) {
+      throw new ClusterException(
+          Reason.INVALID_REQUEST,
+          "Topic '" + topic.name() + "' is internal, so " + predicate + ".");
+    }
+  }
+
   private static Decision delete(UUID id, Topic topic) {
+    refuseIfInternal(topic, "it cannot be deleted");
     return changed(id, new Event.TopicDeleted(topic.id()), topic.summary());
   }
 

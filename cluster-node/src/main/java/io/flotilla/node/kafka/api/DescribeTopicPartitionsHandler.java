@@ -90,6 +90,7 @@ final class DescribeTopicPartitionsHandler extends Handler<DescribeTopicPartitio
     return new DescribeTopicPartitionsResponseTopic()
         .setName(topic.name())
         .setTopicId(TopicKey.toKafka(topic.id()))
+        .setIsInternal(topic.isInternal())
         .setTopicAuthorizedOperations(Operations.ON_TOPIC)
         .setPartitions(partitions.stream().map(it -> describe(it, liveIds)).toList());
   }

@@ -3,6 +3,7 @@ package io.flotilla.node.kafka.api;
 import static java.util.Objects.requireNonNull;
 
 import io.flotilla.node.cluster.Cluster;
+import io.flotilla.node.groups.Groups;
 import io.flotilla.node.kafka.wire.Client;
 import io.flotilla.node.kafka.wire.Request;
 import io.flotilla.node.kafka.wire.Service;
@@ -26,15 +27,18 @@ public final class KafkaApis {
 
   private final Settings settings;
   private final Cluster cluster;
+  private final Groups groups;
   private final Executor workers;
   private final InstantSource clock;
   private final Recompressor recompressor = new Recompressor();
   private final Semaphore fetchSessionRoom = new Semaphore(MAX_PARTITIONS_IN_FETCH_SESSIONS);
 
   /** The workers take what is too slow for an event loop, such as decompression. */
-  public KafkaApis(Settings settings, Cluster cluster, Executor workers, InstantSource clock) {
+  public KafkaApis(
+      Settings settings, Cluster cluster, Groups groups, Executor workers, InstantSource clock) {
     this.settings = settings;
     this.cluster = cluster;
+    this.groups = groups;
     this.workers = workers;
     this.clock = clock;
   }
@@ -54,6 +58,19 @@ public final class KafkaApis {
             new OffsetForLeaderEpochHandler(cluster),
             new DeleteRecordsHandler(cluster),
             new InitProducerIdHandler(cluster),
+            new FindCoordinatorHandler(groups, brokers),
+            new JoinGroupHandler(groups, client),
+            new SyncGroupHandler(groups),
+            new HeartbeatHandler(groups),
+            new LeaveGroupHandler(groups),
+            new ConsumerGroupHeartbeatHandler(groups, client),
+            new OffsetCommitHandler(cluster, groups),
+            new OffsetFetchHandler(cluster, groups),
+            new OffsetDeleteHandler(cluster, groups),
+            new ListGroupsHandler(groups),
+            new DescribeGroupsHandler(groups),
+            new ConsumerGroupDescribeHandler(cluster, groups),
+            new DeleteGroupsHandler(groups),
             new CreateTopicsHandler(settings, cluster),
             new DeleteTopicsHandler(cluster),
             new CreatePartitionsHandler(cluster),

@@ -139,7 +139,10 @@ final class MetadataHandler extends Handler<MetadataRequestData> {
 
   private MetadataResponseTopic describe(Topic topic, Set<Integer> liveIds, short version) {
     MetadataResponseTopic described =
-        new MetadataResponseTopic().setName(topic.name()).setTopicId(TopicKey.toKafka(topic.id()));
+        new MetadataResponseTopic()
+            .setName(topic.name())
+            .setTopicId(TopicKey.toKafka(topic.id()))
+            .setIsInternal(topic.isInternal());
     for (Partition partition : topic.partitions()) {
       PartitionState state =
           PartitionState.of(partition, cluster.leadership(partition), liveIds, brokers);

@@ -18,6 +18,7 @@ import org.apache.kafka.common.acl.AclOperation;
 final class Operations {
   static final int ON_TOPIC =
       bits(READ, WRITE, CREATE, DELETE, ALTER, DESCRIBE, DESCRIBE_CONFIGS, ALTER_CONFIGS);
+  static final int ON_GROUP = bits(READ, DELETE, DESCRIBE, DESCRIBE_CONFIGS, ALTER_CONFIGS);
   static final int ON_CLUSTER =
       bits(
           CREATE,

@@ -2,6 +2,8 @@ package io.flotilla.node.kafka.api;
 
 import io.flotilla.log.LogException;
 import io.flotilla.node.cluster.ClusterException;
+import io.flotilla.node.coordinator.CoordinatorException;
+import io.flotilla.node.groups.GroupException;
 import io.flotilla.node.partition.PartitionException;
 import io.flotilla.node.settings.SettingsException;
 import java.util.concurrent.CompletionException;
@@ -34,6 +36,11 @@ final class Refusal extends RuntimeException {
         : new Refusal(errorFor(failure), failure.getMessage());
   }
 
+  /** The code for one part of a request, which may not have been refused. */
+  static short codeOf(@Nullable GroupException refusal) {
+    return (refusal == null ? Errors.NONE : errorFor(refusal.reason())).code();
+  }
+
   static Refusal invalidRequest(String sentence) {
     return new Refusal(Errors.INVALID_REQUEST, sentence);
   }
@@ -60,6 +67,12 @@ final class Refusal extends RuntimeException {
       return errorFor(refusal.reason());
     }
     if (failure instanceof ClusterException refusal) {
+      return errorFor(refusal.reason());
+    }
+    if (failure instanceof GroupException refusal) {
+      return errorFor(refusal.reason());
+    }
+    if (failure instanceof CoordinatorException refusal) {
       return errorFor(refusal.reason());
     }
     if (failure instanceof SettingsException) {
@@ -95,6 +108,39 @@ final class Refusal extends RuntimeException {
       case INVALID_BATCH -> Errors.INVALID_RECORD;
       case OUT_OF_ORDER_SEQUENCE -> Errors.OUT_OF_ORDER_SEQUENCE_NUMBER;
       case STALE_PRODUCER_EPOCH -> Errors.INVALID_PRODUCER_EPOCH;
+    };
+  }
+
+  private static Errors errorFor(CoordinatorException.Reason reason) {
+    return switch (reason) {
+      case NOT_COORDINATOR -> Errors.NOT_COORDINATOR;
+      case BUSY -> Errors.COORDINATOR_LOAD_IN_PROGRESS;
+      case UNAVAILABLE -> Errors.COORDINATOR_NOT_AVAILABLE;
+    };
+  }
+
+  private static Errors errorFor(GroupException.Reason reason) {
+    return switch (reason) {
+      case INVALID_GROUP_ID -> Errors.INVALID_GROUP_ID;
+      case INVALID_REQUEST -> Errors.INVALID_REQUEST;
+      case INVALID_SESSION_TIMEOUT -> Errors.INVALID_SESSION_TIMEOUT;
+      case INVALID_PATTERN -> Errors.INVALID_REGULAR_EXPRESSION;
+      case UNSUPPORTED_ASSIGNOR -> Errors.UNSUPPORTED_ASSIGNOR;
+      case UNKNOWN_GROUP -> Errors.GROUP_ID_NOT_FOUND;
+      case UNKNOWN_MEMBER -> Errors.UNKNOWN_MEMBER_ID;
+      case UNKNOWN_PARTITION -> Errors.UNKNOWN_TOPIC_OR_PARTITION;
+      case INCONSISTENT_PROTOCOL -> Errors.INCONSISTENT_GROUP_PROTOCOL;
+      case ILLEGAL_GENERATION -> Errors.ILLEGAL_GENERATION;
+      case REBALANCING -> Errors.REBALANCE_IN_PROGRESS;
+      case FENCED_EPOCH -> Errors.FENCED_MEMBER_EPOCH;
+      case STALE_EPOCH -> Errors.STALE_MEMBER_EPOCH;
+      case FENCED_INSTANCE -> Errors.FENCED_INSTANCE_ID;
+      case INSTANCE_IN_USE -> Errors.UNRELEASED_INSTANCE_ID;
+      case GROUP_FULL -> Errors.GROUP_MAX_SIZE_REACHED;
+      case OFFSETS_FULL -> Errors.INVALID_COMMIT_OFFSET_SIZE;
+      case METADATA_TOO_LARGE -> Errors.OFFSET_METADATA_TOO_LARGE;
+      case NOT_EMPTY -> Errors.NON_EMPTY_GROUP;
+      case SUBSCRIBED_TO_TOPIC -> Errors.GROUP_SUBSCRIBED_TO_TOPIC;
     };
   }
 

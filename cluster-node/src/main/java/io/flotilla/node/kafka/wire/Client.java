@@ -8,6 +8,9 @@ public interface Client {
   /** The event loop that owns the connection. */
   ScheduledExecutorService loop();
 
+  /** The address that the client connects from, after a slash as Kafka shows it. */
+  String host();
+
   /** After the delay, starts no more requests, and closes once the others are answered. */
   void dismissAfter(Duration delay);
 }

@@ -134,9 +134,16 @@ public final class Connection extends ChannelInboundHandlerAdapter {
   }
 
   private final class Handle implements Client {
+    private final String host = "/" + channel.remoteAddress().getAddress().getHostAddress();
+
     @Override
     public ScheduledExecutorService loop() {
       return channel.eventLoop();
+    }
+
+    @Override
+    public String host() {
+      return host;
     }
 
     @Override

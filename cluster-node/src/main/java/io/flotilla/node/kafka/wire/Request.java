@@ -2,6 +2,7 @@ package io.flotilla.node.kafka.wire;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.util.Objects;
 import org.apache.kafka.common.message.ProduceRequestData;
 import org.apache.kafka.common.message.RequestHeaderData;
 import org.apache.kafka.common.protocol.ApiKeys;
@@ -18,14 +19,21 @@ public final class Request {
   private final ApiKeys api;
   private final short version;
   private final int correlationId;
+  private final String clientId;
   private final ApiMessage body;
   private final FieldReader fields;
 
   private Request(
-      ApiKeys api, short version, int correlationId, ApiMessage body, FieldReader fields) {
+      ApiKeys api,
+      short version,
+      int correlationId,
+      String clientId,
+      ApiMessage body,
+      FieldReader fields) {
     this.api = api;
     this.version = version;
     this.correlationId = correlationId;
+    this.clientId = clientId;
     this.body = body;
     this.fields = fields;
   }
@@ -41,9 +49,10 @@ public final class Request {
     }
     FieldReader fields = new FieldReader(frame, maxFields(api));
     ApiMessage body = api.messageType.newRequest();
+    RequestHeaderData header = new RequestHeaderData();
     if (served) {
       try {
-        new RequestHeaderData().read(fields, api.requestHeaderVersion(version));
+        header.read(fields, api.requestHeaderVersion(version));
         body.read(fields, version);
       } catch (BadRequestException e) {
         throw e;
@@ -52,7 +61,8 @@ public final class Request {
         throw new BadRequestException("its " + api.name + " request is malformed: " + e, e);
       }
     }
-    return new Request(api, version, correlationId, body, fields);
+    String clientId = Objects.requireNonNullElse(header.clientId(), "");
+    return new Request(api, version, correlationId, clientId, body, fields);
   }
 
   private static int maxFields(ApiKeys api) {
@@ -69,6 +79,10 @@ public final class Request {
 
   public short version() {
     return version;
+  }
+
+  public String clientId() {
+    return clientId;
   }
 
   public ApiMessage body() {

@@ -20,6 +20,10 @@ public final class RequestMemory {
   private final Budget produces;
   private final Budget largeProduces;
   private final Budget fetches = new Budget(32 * MIB);
+
+  /** Joins and syncs wait for other members, whose heartbeats must still get through. */
+  private final Budget rounds = new Budget(32 * MIB);
+
   private final Budget others = new Budget(16 * MIB);
   private final int maxFrameBytes;
 
@@ -48,7 +52,7 @@ public final class RequestMemory {
   long depositFor(ApiKeys api, int frameBytes) {
     return switch (api) {
       case PRODUCE -> 0;
-      case FETCH -> (long) DECODED_BYTES_PER_BYTE * frameBytes;
+      case FETCH, JOIN_GROUP, SYNC_GROUP -> (long) DECODED_BYTES_PER_BYTE * frameBytes;
       default -> (long) DECODED_BYTES_PER_BYTE * frameBytes + DESCRIPTION_BYTES;
     };
   }
@@ -57,6 +61,7 @@ public final class RequestMemory {
     return switch (api) {
       case PRODUCE -> frameBytes > LARGE_PRODUCE_BYTES ? largeProduces : produces;
       case FETCH -> fetches;
+      case JOIN_GROUP, SYNC_GROUP -> rounds;
       default -> others;
     };
   }

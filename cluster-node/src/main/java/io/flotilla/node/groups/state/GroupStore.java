@@ -1,0 +1,62 @@
+package io.flotilla.node.groups.state;
+
+import io.flotilla.node.groups.GroupException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The stored groups of one partition of the offsets topic, within a bound on their memory. */
+public final class GroupStore {
+  public static final String FULL = "The coordinator's share of group.memory.max.bytes is spent.";
+
+  private final Map<String, StoredGroup> groups = new HashMap<>();
+  private final long maxBytes;
+  private long bytes;
+
+  public GroupStore(long maxBytes) {
+    this.maxBytes = maxBytes;
+  }
+
+  /** The group as it is now. One that does not exist is blank, and no event will change that. */
+  public StoredGroup group(String groupId) {
+    StoredGroup group = groups.get(groupId);
+    return group == null ? new StoredGroup(groupId) : group;
+  }
+
+  public StoredGroup existing(String groupId) {
+    StoredGroup group = groups.get(groupId);
+    if (group == null) {
+      throw new GroupException(
+          GroupException.Reason.UNKNOWN_GROUP, "Group " + groupId + " does not exist.");
+    }
+    return group;
+  }
+
+  public List<StoredGroup> all() {
+    return List.copyOf(groups.values());
+  }
+
+  /** What does not grow always fits, so that the groups that exist go on at the bound. */
+  public boolean hasRoomFor(List<? extends GroupEvent> events) {
+    long growth = 0;
+    for (GroupEvent event : events) {
+      growth += group(event.groupId()).growthBy(event);
+    }
+    return growth <= 0 || bytes + growth <= maxBytes;
+  }
+
+  public void apply(GroupEvent event) {
+    StoredGroup group = groups.get(event.groupId());
+    if (group == null) {
+      group = new StoredGroup(event.groupId());
+      groups.put(group.id(), group);
+      bytes += Footprint.ofGroup(group.id());
+    }
+    bytes += group.growthBy(event);
+    group.apply(event);
+    if (!group.exists()) {
+      groups.remove(group.id());
+      bytes -= Footprint.ofGroup(group.id());
+    }
+  }
+}

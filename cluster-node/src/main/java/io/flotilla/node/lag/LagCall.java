@@ -1,0 +1,26 @@
+package io.flotilla.node.lag;
+
+import io.flotilla.node.groups.PartitionId;
+import io.flotilla.node.groups.Position;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What one node asks another in order to compute lag. */
+sealed interface LagCall {
+  /** Asks a coordinator for the positions of one group, or with null of all that it has. */
+  record Positions(@Nullable String groupId) implements LagCall {}
+
+  /** Asks a leader for the extent that each probe sees. */
+  record Extents(List<Probe> probes) implements LagCall {}
+
+  /**
+   * An offset in a partition.
+   *
+   * @param offset -1 if the group has none
+   */
+  record Probe(PartitionId partition, long offset) {
+    static Probe of(Position position) {
+      return new Probe(position.partition(), position.committedOffset().orElse(-1));
+    }
+  }
+}
