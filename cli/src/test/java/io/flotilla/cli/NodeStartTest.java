@@ -12,7 +12,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.Node;
+import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -48,7 +50,9 @@ class NodeStartTest {
       nodes.add(startCopy(id, peers));
     }
     for (Run node : nodes) {
-      assertThat(node.awaitErr(SERVING).err()).containsOnlyOnce("num.io.threads");
+      assertThat(node.awaitErr(SERVING).err())
+          .containsOnlyOnce("num.io.threads")
+          .doesNotContain("log.retention");
     }
     Client client = new Client("localhost:" + port);
     assertThat(client.write()).isZero();
@@ -59,6 +63,10 @@ class NodeStartTest {
                   assertThat(admin.describeCluster().nodes().get())
                       .extracting(Node::id)
                       .containsExactlyInAnyOrder(0, 1, 2));
+      ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, "greetings");
+      assertThat(admin.describeConfigs(List.of(topic)).all().get().get(topic).get("retention.ms"))
+          .extracting(ConfigEntry::value, ConfigEntry::source)
+          .containsExactly("604800000", ConfigEntry.ConfigSource.STATIC_BROKER_CONFIG);
     }
   }
 

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.flotilla.testkit.ProcessCluster;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -25,7 +26,7 @@ class StockToolsTest {
 
   @BeforeAll
   static void startCluster(@TempDir Path directory) {
-    cluster = ProcessCluster.start(directory, 3, Map.of());
+    cluster = ProcessCluster.start(directory, 3, Map.of("log.cleaner.backoff.ms", "50"));
   }
 
   @AfterAll
@@ -99,6 +100,53 @@ class StockToolsTest {
         .contains("min.insync.replicas=3")
         .doesNotContain("retention.ms");
     assertThat(configs.run("--describe --broker 2 --all")).contains("node.id=2");
+  }
+
+  @Test
+  void deleteRecordsMovesTheStartForKcat() throws Exception {
+    kcat().feed("a\nb\nc\n", "-P -t trimmed");
+    Path offsets =
+        Files.writeString(
+            scratch.resolve("offsets.json"),
+            """
+            {"version": 1, "partitions": [{"topic": "trimmed", "partition": 0, "offset": 2}]}
+            """);
+
+    assertThat(kafka("DeleteRecordsCommand").run("--offset-json-file " + offsets))
+        .containsPattern("trimmed-0\\s+low_watermark: 2");
+
+    assertThat(kcat().run("-C -e -t trimmed").lines()).containsExactly("c");
+  }
+
+  @Test
+  void logDirsListsTheReplicaOnEveryNode() throws Exception {
+    kcat().feed("x\n", "-P -t sized");
+
+    String described = kafka("LogDirsCommand").run("--describe --topic-list sized");
+
+    assertThat(described.split("\"broker\"")).hasSize(4);
+    assertThat(described).contains("\"partition\":\"sized-0\"").containsPattern("\"size\":[1-9]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"uncompressed", "gzip", "snappy", "lz4", "zstd"})
+  void kcatReadsATopicThatConfigsMadeCompactToItsEnd(String codec) throws Exception {
+    String topic = "table-" + codec;
+    kcat().feed("z:0\n", "-P -K: -t " + topic);
+    kafka("ConfigCommand")
+        .run(
+            "--alter --topic %s --add-config cleanup.policy=[compact,delete],compression.type=%s,segment.ms=50,delete.retention.ms=0,min.cleanable.dirty.ratio=0"
+                .formatted(topic, codec));
+
+    kcat().feed("a:1\nb:1\na:2\n", "-P -K: -t " + topic);
+    kcat().feed("z:\n", "-P -K: -Z -t " + topic);
+
+    await()
+        .atMost(Duration.ofSeconds(30))
+        .untilAsserted(
+            () ->
+                assertThat(kcat().run("-C -e -f %o,%k,%s\\n -t " + topic).lines())
+                    .containsExactly("2,b,1", "3,a,2"));
   }
 
   @Test

@@ -3,7 +3,6 @@ package io.flotilla.testkit.process;
 import static java.util.stream.Collectors.toMap;
 
 import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;
@@ -34,6 +33,7 @@ final class Wire implements AutoCloseable {
     URI uri = URI.create("kafka://" + address);
     socket = new Socket(uri.getHost(), uri.getPort());
     socket.setSoTimeout(60_000);
+    socket.setTcpNoDelay(true);
   }
 
   /** A topic's partitions in order, as that node sees them now. */
@@ -52,9 +52,13 @@ final class Wire implements AutoCloseable {
   RequestHeader send(AbstractRequest request) throws IOException {
     RequestHeader header = new RequestHeader(request.apiKey(), request.version(), "wire", 1);
     byte[] frame = Utils.toArray(request.serializeWithHeader(header));
-    DataOutputStream out = new DataOutputStream(socket.getOutputStream());
-    out.writeInt(frame.length);
-    out.write(frame);
+    socket
+        .getOutputStream()
+        .write(
+            ByteBuffer.allocate(Integer.BYTES + frame.length)
+                .putInt(frame.length)
+                .put(frame)
+                .array());
     return header;
   }
 
