@@ -21,7 +21,7 @@ import java.util.Map;
  * @param scrubInterval how often all stored records are read and checked
  * @param retentionInterval how often a leader looks for segments that have expired
  * @param compactionInterval how often a leader looks whether a compaction is due
- * @param compactionBufferBytes the memory for the keys of one round of compaction
+ * @param compactionBufferBytes the memory for the keys of a compaction, beyond which it uses a file
  * @param journalFileBytes the size of one journal file; a checkpoint is taken every eight
  * @param reservedDiskBytes the disk counts as full once it has less room than this
  */
@@ -45,7 +45,7 @@ public record HostConfig(
   public static final Duration DEFAULT_SCRUB_INTERVAL = Duration.ofDays(7);
   public static final Duration DEFAULT_RETENTION_INTERVAL = Duration.ofMinutes(5);
   public static final Duration DEFAULT_COMPACTION_INTERVAL = Duration.ofSeconds(15);
-  public static final int MIN_COMPACTION_BUFFER_BYTES = 1 << 10;
+  public static final int MIN_COMPACTION_BUFFER_BYTES = 128 << 10;
   public static final int DEFAULT_COMPACTION_BUFFER_BYTES = 32 << 20;
   public static final int MIN_JOURNAL_FILE_BYTES = 64 << 10;
   public static final int DEFAULT_JOURNAL_FILE_BYTES = 16 << 20;

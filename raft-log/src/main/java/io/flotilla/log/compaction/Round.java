@@ -4,37 +4,37 @@ import io.flotilla.log.RecordFormat;
 import io.flotilla.log.entry.BatchHeader;
 import io.flotilla.log.segment.Draft;
 import io.flotilla.log.segment.Outline;
+import io.flotilla.log.segment.Scratch;
 import io.flotilla.log.segment.SegmentLog;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * One round of compacting a log, in small steps. It learns the latest offset of as many uncompacted
- * keys as fit in memory, and then rewrites the segments up to there, oldest first. Each result
- * takes the place of its sources at once, so a round needs room for one segment, and can stop at
- * any step: a tombstone goes only after the records that it deletes.
+ * One compaction of a log, in small steps. It reads the segments once to find what is superseded,
+ * and then rewrites them, oldest first. Each result takes the place of its sources at once, so a
+ * round can stop at any step: a tombstone goes only after the records that it deletes.
  */
 public final class Round {
+  private static final Logger LOG = LoggerFactory.getLogger(Round.class);
+
   /**
    * What to compact.
    *
    * @param segments closed ones, from the log's first
    * @param startOffset the records before it are deleted
-   * @param dirtyOffset the records before it are compacted already
    * @param tombstoneOffset the tombstones before it may go
    * @param segmentBytes results are joined up to this size
    */
   public record Task(
-      List<Outline> segments,
-      long startOffset,
-      long dirtyOffset,
-      long tombstoneOffset,
-      int segmentBytes) {}
+      List<Outline> segments, long startOffset, long tombstoneOffset, int segmentBytes) {}
 
   /** Changes the log, on its own thread, as {@link SegmentLog#replace} does. */
   public interface Swap {
@@ -46,15 +46,11 @@ public final class Round {
   private final RecordFormat format;
   private final Task task;
   private final Swap swap;
-  private final KeyMap latest;
-  private final Queue<Outline> toLearn = new ArrayDeque<>();
-  private final Queue<Outline> toRewrite = new ArrayDeque<>();
+  private final Scratch scratch;
+  private final Superseded superseded;
+  private final Queue<Walk> toLearn = new ArrayDeque<>();
+  private final Queue<Walk> toRewrite = new ArrayDeque<>();
   private final List<Outline> sources = new ArrayList<>();
-
-  /** The keys of the records from the dirty offset up to this one are known, or about to be. */
-  private long learntOffset;
-
-  private @Nullable Walk walk;
   private @Nullable Draft draft;
   private long firstTombstone = Outline.NO_TOMBSTONE;
 
@@ -63,53 +59,41 @@ public final class Round {
     this.format = format;
     this.task = task;
     this.swap = swap;
-    this.learntOffset = task.segments.get(task.segments.size() - 1).endOffset();
-    this.latest = new KeyMap(bufferBytes, Math.max(0, learntOffset - task.dirtyOffset));
-    task.segments.stream().filter(it -> it.endOffset() > task.dirtyOffset).forEach(toLearn::add);
-    toRewrite.addAll(task.segments);
+    this.scratch = log.scratch();
+    this.superseded = new Superseded(scratch, bufferBytes);
+    for (Outline segment : task.segments) {
+      toLearn.add(new Walk(log.reader(), segment));
+      toRewrite.add(new Walk(log.reader(), segment));
+    }
   }
 
   /** Does a little, and returns false at the end. */
   public boolean step() throws IOException {
-    if (toLearn.isEmpty()) {
-      return rewrite();
+    try {
+      return toLearn.isEmpty() ? superseded.sortSome() || rewrite() : learn();
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
     }
-    if (walk == null) {
-      walk = new Walk(log.reader(), toLearn.element());
-    }
-    // A segment that retention has dropped has no keys to learn.
-    walk.step(this::learn);
-    if (walk.isDone() || learntOffset < toLearn.element().endOffset()) {
-      walk = null;
+  }
+
+  private boolean learn() throws IOException {
+    toLearn.element().step((header, batch) -> format.allMatch(batch, this::note));
+    if (toLearn.element().isDone()) {
       toLearn.remove();
-      toLearn.removeIf(this::isUnlearnt);
-      toRewrite.removeIf(this::isUnlearnt);
     }
     return true;
   }
 
-  private boolean isUnlearnt(Outline segment) {
-    return segment.baseOffset() >= learntOffset;
-  }
-
-  private void learn(BatchHeader header, ByteBuffer batch) {
-    if (header.endOffset() > task.dirtyOffset && header.baseOffset() < learntOffset) {
-      format.allMatch(
-          batch,
-          (offset, key, tombstone) -> {
-            if (offset >= task.dirtyOffset && key != null && !latest.put(key, offset)) {
-              learntOffset = offset;
-            }
-            return offset < learntOffset;
-          });
+  private boolean note(long offset, @Nullable ByteBuffer key, boolean tombstone) {
+    if (key != null) {
+      superseded.add(key, offset);
     }
+    return true;
   }
 
   private boolean rewrite() throws IOException {
-    Outline source = toRewrite.element();
-    if (walk == null) {
-      walk = new Walk(log.reader(), source);
-    }
+    Walk walk = toRewrite.element();
+    Outline source = walk.segment();
     Draft target = draft == null ? log.draft(source.baseOffset()) : draft;
     draft = target;
     // A consumer's position has to reach the end, so the last batch stays, even if it is empty.
@@ -124,48 +108,54 @@ public final class Round {
     if (!walk.isDone()) {
       return true;
     }
-    walk = null;
-    sources.add(toRewrite.remove());
-    if (toRewrite.isEmpty()
-        || (target.bytes() > 0
-            && target.bytes() + toRewrite.element().bytes() > task.segmentBytes)) {
-      return endSegment(target) && !toRewrite.isEmpty();
+    sources.add(toRewrite.remove().segment());
+    if (toRewrite.isEmpty()) {
+      endSegment(target, source.endOffset());
+      return false;
     }
-    return true;
+    boolean isFull =
+        target.bytes() > 0
+            && target.bytes() + toRewrite.element().segment().bytes() > task.segmentBytes;
+    return !isFull || endSegment(target, 0);
   }
 
   /** A record without a key was written before the log was compacted, and nothing supersedes it. */
   private boolean keeps(long offset, @Nullable ByteBuffer key, boolean tombstone) {
-    boolean isSpent = tombstone && offset < Math.min(task.tombstoneOffset, learntOffset);
-    if (offset < task.startOffset || (key != null && (isSpent || latest.offsetOf(key) > offset))) {
+    if (offset < task.startOffset || superseded.contains(offset)) {
       return false;
     }
     if (key != null && tombstone) {
-      firstTombstone = Math.min(firstTombstone, offset);
+      if (offset >= task.tombstoneOffset) {
+        firstTombstone = Math.min(firstTombstone, offset);
+      } else {
+        return !superseded.isComplete();
+      }
     }
-
     return true;
   }
 
-  private boolean endSegment(Draft target) throws IOException {
+  private boolean endSegment(Draft target, long compactedOffset) throws IOException {
     List<Outline> made =
         target.bytes() == 0 ? List.of() : List.of(target.finish(sources, firstTombstone));
     if (made.isEmpty()) {
       target.discard();
     }
     draft = null;
-    boolean replaced =
-        swap.replace(List.copyOf(sources), made, toRewrite.isEmpty() ? learntOffset : 0);
+    boolean replaced = swap.replace(List.copyOf(sources), made, compactedOffset);
     sources.clear();
     firstTombstone = Outline.NO_TOMBSTONE;
     return replaced;
   }
 
-  /** Deletes what a round that stops early has written in vain. */
-  public void abandon() throws IOException {
+  /** Deletes the round's notes, and whatever it has written in vain. */
+  public void end() throws IOException {
+    if (!superseded.isComplete()) {
+      LOG.warn(
+          "A log has too many keys for the compaction buffer, so it keeps its tombstones and some old records");
+    }
+    scratch.delete();
     if (draft != null) {
       draft.discard();
-      draft = null;
     }
   }
 }

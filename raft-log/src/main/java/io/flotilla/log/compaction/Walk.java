@@ -27,6 +27,10 @@ final class Walk {
     this.nextIndex = segment.baseIndex();
   }
 
+  Outline segment() {
+    return segment;
+  }
+
   boolean isDone() {
     return nextIndex > segment.lastIndex();
   }

@@ -89,7 +89,6 @@ final class Compactor {
             new Round.Task(
                 ordered,
                 limits.startOffset(),
-                dirtyOffset,
                 limits.tombstoneOffset(),
                 replica.handle().policy().segmentBytes()))
         : Optional.empty();
@@ -154,7 +153,7 @@ final class Compactor {
     @Override
     public void end() throws IOException {
       if (round != null) {
-        round.abandon();
+        round.end();
       }
     }
   }

@@ -45,6 +45,12 @@ final class Folder {
     return track(new Segment(disk, path.resolve(INCOMING + stem(theirs)), theirs));
   }
 
+  /** Like {@link #draft}, for a file that holds no batches. */
+  Segment scratch() {
+    return track(
+        new Segment(disk, path.resolve("scratch"), Outline.empty(Outline.newCompactedName(), 0)));
+  }
+
   private synchronized Segment track(Segment draft) {
     drafts.add(draft);
     if (closed) {

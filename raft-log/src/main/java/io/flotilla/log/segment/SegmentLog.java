@@ -205,6 +205,11 @@ public final class SegmentLog {
   }
 
   /** For any thread. */
+  public Scratch scratch() {
+    return new Scratch(folder);
+  }
+
+  /** For any thread. */
   public Download download(Prefix theirs) {
     if (!theirs.segments().isEmpty()) {
       hasIncoming = true;

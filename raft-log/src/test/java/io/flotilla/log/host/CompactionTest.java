@@ -81,12 +81,12 @@ class CompactionTest {
   }
 
   @Test
-  void moreKeysThanFitInMemoryTakeSeveralRoundsEvenWithinOneBatch() throws IOException {
+  void moreKeysThanFitInMemoryGoThroughAFileThatIsDeletedAgain() {
     hosts.compactionBufferBytes = HostConfig.MIN_COMPACTION_BUFFER_BYTES;
     hosts.withLog();
-    putRange(0, 150);
-    log.delete(LongStream.range(0, 50).toArray());
-    putRange(100, 200);
+    putRange(0, 15_000);
+    log.delete(LongStream.range(0, 5000).toArray());
+    putRange(10_000, 20_000);
 
     awaitTombstonesGone();
     await().until(() -> compactedFiles(1).size() <= 2 && hosts.files(1).size() <= 5);
@@ -174,7 +174,7 @@ class CompactionTest {
   void powerCutsAtAnyStepLoseNoLatestValueAndBringNoDeletedKeyBack() throws IOException {
     long seed = 5;
     Random random = new Random(seed);
-    hosts.compactionBufferBytes = 2 * HostConfig.MIN_COMPACTION_BUFFER_BYTES;
+
     hosts.setPolicy(Policies.compacting(1500, Duration.ZERO));
     hosts.withLog();
     for (int round = 0; round < 8; round++) {
