@@ -110,7 +110,7 @@ public final class GroupSettings {
   public static final Setting<Integer> TOPIC_SEGMENT_BYTES =
       Setting.of(
           "offsets.topic.segment.bytes",
-          Format.integer(1 << 20, LogPolicy.MAX_SEGMENT_BYTES),
+          Format.integer(1024, LogPolicy.MAX_SEGMENT_BYTES),
           4 << 20,
           "The segment size of the offsets topic, when it is created. Less gives a new coordinator less to read.");
 

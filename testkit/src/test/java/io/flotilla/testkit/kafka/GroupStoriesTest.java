@@ -7,6 +7,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +22,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -184,6 +186,35 @@ class GroupStoriesTest {
     List<String> old = send(topic, 0, 2);
 
     assertResets(protocol, topic, old, 2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"classic", "consumer"})
+  void aGroupWhoseOffsetRetentionHasPassedStartsAtTheEndThatItAsksFor(String protocol)
+      throws Exception {
+    String topic = create(1);
+    TopicPartition partition = new TopicPartition(topic, 0);
+    for (String group : List.of(topic + "-earliest", topic + "-latest")) {
+      admin
+          .alterConsumerGroupOffsets(group, Map.of(partition, new OffsetAndMetadata(1)))
+          .all()
+          .get();
+    }
+    long lastYear = Instant.now().minus(Duration.ofDays(365)).toEpochMilli();
+    for (int end = 1; end <= 3; end++) {
+      producer.send(new ProducerRecord<>(topic, 0, lastYear, "0", "expired")).get();
+    }
+    eventually()
+        .until(
+            () ->
+                admin
+                        .listOffsets(Map.of(partition, OffsetSpec.earliest()))
+                        .partitionResult(partition)
+                        .get()
+                        .offset()
+                    == 3);
+
+    assertResets(protocol, topic, send(topic, 3, 2), 5);
   }
 
   @Test

@@ -22,9 +22,9 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 
 /** A stock consumer of a group, on a thread of its own. By default it commits when it closes. */
 class Reader implements AutoCloseable, ConsumerRebalanceListener {
-  /** The settings of a node on which members of both protocols notice a change at once. */
+  /** The settings of a node on which members and retention notice a change at once. */
   static final Map<String, String> BRISK_NODE =
-      Map.of("group.consumer.heartbeat.interval.ms", "50");
+      Map.of("group.consumer.heartbeat.interval.ms", "50", "log.retention.check.interval.ms", "50");
 
   final KafkaConsumer<String, String> consumer;
   final List<ConsumerRecord<String, String>> records = new CopyOnWriteArrayList<>();

@@ -116,7 +116,7 @@ public final class ClassicGroup implements LiveGroup {
     Map<Claim, GroupException> refusals = new HashMap<>();
     List<Claim> members = new ArrayList<>(leavers);
     members.removeIf(claim -> invitations.redeem(roster.groupId(), claim.memberId()));
-    rounds.expel(roster.identifyAll(members, refusals), "it left", step);
+    rounds.expel(roster.identifyAll(members, refusals), step);
     return refusals;
   }
 
@@ -135,7 +135,7 @@ public final class ClassicGroup implements LiveGroup {
   public void tick(Step<GroupEvent> step) {
     List<ClassicMember> dead =
         roster.silent(step).stream().filter(it -> !rounds.isWaiting(it)).toList();
-    rounds.expel(dead, "its session ran out", step);
+    rounds.expel(roster.blame(dead, "its session ran out"), step);
     rounds.tick(step);
   }
 

@@ -25,8 +25,6 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Takes a classic group from one generation to the next: it gathers the joins, and then hands out
@@ -34,7 +32,6 @@ import org.slf4j.LoggerFactory;
  * the round, and members need only repeat the request that was waiting.
  */
 final class Rounds {
-  private static final Logger LOG = LoggerFactory.getLogger(Rounds.class);
 
   private final Roster<ClassicMember> roster;
   private final int initialDelayMillis;
@@ -79,9 +76,9 @@ final class Rounds {
   }
 
   /** Removes members, and has the others join again. */
-  void expel(List<ClassicMember> members, String why, Step<GroupEvent> step) {
+  void expel(List<ClassicMember> members, Step<GroupEvent> step) {
     if (!members.isEmpty()) {
-      members.forEach(member -> remove(member, why, step));
+      remove(members, step);
       start(step);
       finishIfAllJoined(step);
     }
@@ -133,13 +130,15 @@ final class Rounds {
       if (overdue && !unsynced.isEmpty()) {
         List<ClassicMember> late =
             roster.all().stream().filter(it -> unsynced.contains(it.id())).toList();
-        expel(late, "it did not ask for its assignment in time", step);
+        expel(roster.blame(late, "it did not ask for its assignment in time"), step);
       }
     } else if (overdue) {
       // A static member keeps its place until its session runs out.
-      roster.all().stream()
-          .filter(it -> !joining.containsKey(it.id()) && it.identity().instanceId() == null)
-          .forEach(it -> remove(it, "it did not join again in time", step));
+      List<ClassicMember> late =
+          roster.all().stream()
+              .filter(it -> !joining.containsKey(it.id()) && it.identity().instanceId() == null)
+              .toList();
+      remove(roster.blame(late, "it did not join again in time"), step);
       finish(step);
     } else {
       finishIfAllJoined(step);
@@ -163,9 +162,8 @@ final class Rounds {
     return new GroupException(Reason.REBALANCING, "The group is rebalancing.");
   }
 
-  private void remove(ClassicMember member, String why, Step<GroupEvent> step) {
-    LOG.info("Member {} is out of group {}: {}.", member.id(), roster.groupId(), why);
-    dismiss(member, Roster.unknownMember(roster.groupId()), step);
+  private void remove(List<ClassicMember> members, Step<GroupEvent> step) {
+    members.forEach(member -> dismiss(member, Roster.unknownMember(roster.groupId()), step));
   }
 
   private void start(Step<GroupEvent> step) {

@@ -32,15 +32,12 @@ import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A group of the consumer protocol. Its epoch rises with each change of members, subscriptions or
  * targets, and the targets are worked out in the same step.
  */
 public final class ConsumerGroup implements LiveGroup {
-  private static final Logger LOG = LoggerFactory.getLogger(ConsumerGroup.class);
 
   /** A partition moves in two members' heartbeats, so they come faster while the group changes. */
   private static final int HURRIED_INTERVAL_MILLIS = 250;
@@ -79,7 +76,7 @@ public final class ConsumerGroup implements LiveGroup {
     ConsumerMember member =
         roster.identify(heartbeat.memberId(), heartbeat.identity().instanceId());
     if (heartbeat.epoch() == ConsumerHeartbeat.LEAVE) {
-      expel(List.of(member), "it left", step);
+      expel(List.of(member), step);
     } else if (heartbeat.epoch() == ConsumerHeartbeat.STEP_OUT) {
       hold(member, Reconciliation.steppedOut(member.holding()), step);
       roster.renewSession(member, step);
@@ -93,7 +90,7 @@ public final class ConsumerGroup implements LiveGroup {
   /** Removes static members for a tool, and returns the refusal for each that it could not. */
   public Map<Claim, GroupException> remove(List<Claim> leavers, Step<GroupEvent> step) {
     Map<Claim, GroupException> refusals = new HashMap<>();
-    expel(roster.identifyAll(leavers, refusals), "it was removed", step);
+    expel(roster.identifyAll(leavers, refusals), step);
     return refusals;
   }
 
@@ -115,8 +112,9 @@ public final class ConsumerGroup implements LiveGroup {
 
   @Override
   public void tick(Step<GroupEvent> step) {
-    expel(roster.silent(step), "its session ran out", step);
-    expel(roster.overdue(revocationDeadlines, step), "it did not give up partitions in time", step);
+    expel(roster.blame(roster.silent(step), "its session ran out"), step);
+    List<ConsumerMember> late = roster.overdue(revocationDeadlines, step);
+    expel(roster.blame(late, "it did not give up partitions in time"), step);
   }
 
   /** An earlier epoch will do for partitions that the member has held ever since (KIP-1251). */
@@ -252,9 +250,9 @@ public final class ConsumerGroup implements LiveGroup {
     revocationDeadlines.remove(member.id());
   }
 
-  private void expel(List<ConsumerMember> members, String why, Step<GroupEvent> step) {
+  private void expel(List<ConsumerMember> members, Step<GroupEvent> step) {
     for (ConsumerMember member : members) {
-      LOG.info("Member {} is out of group {}: {}.", member.id(), roster.groupId(), why);
+
       release(member);
       roster.remove(member, step);
     }

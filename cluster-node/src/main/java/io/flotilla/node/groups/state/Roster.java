@@ -14,12 +14,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One group's members and their sessions, as both protocols keep them. Sessions are not stored: a
  * new coordinator gives every member a whole one, so a failover expels nobody.
  */
 public final class Roster<M extends Member> {
+  private static final Logger LOG = LoggerFactory.getLogger(Roster.class);
+
   private final GroupStore store;
   private final String groupId;
   private final Class<M> type;
@@ -148,6 +152,12 @@ public final class Roster<M extends Member> {
   public void remove(M member, Step<GroupEvent> step) {
     sessionEnds.remove(member.id());
     step.emit(new GroupEvent.MemberSet(groupId, member.id(), null));
+  }
+
+  /** Logs why members are about to be removed against their will, and returns them. */
+  public List<M> blame(List<M> members, String cause) {
+    members.forEach(it -> LOG.info("Member {} is out of group {}: {}.", it.id(), groupId, cause));
+    return members;
   }
 
   public void renewSession(M member, Step<GroupEvent> step) {
