@@ -41,7 +41,7 @@ public final class OwnCluster implements Cluster {
           setting("log.scrub.interval.ms", 5_000),
           setting("log.retention.check.interval.ms", 200),
           setting("log.cleaner.backoff.ms", 200),
-          setting("log.cleaner.dedupe.buffer.size", 32 << 10),
+          setting("log.cleaner.dedupe.buffer.size", 128 << 10),
           setting("metadata.log.max.record.bytes.between.snapshots", 1));
 
   private final Network network = new Network();

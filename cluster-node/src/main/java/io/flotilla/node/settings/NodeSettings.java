@@ -143,7 +143,7 @@ public final class NodeSettings {
           "log.cleaner.dedupe.buffer.size",
           Format.integerFrom(HostConfig.MIN_COMPACTION_BUFFER_BYTES),
           HostConfig.DEFAULT_COMPACTION_BUFFER_BYTES,
-          "The memory for the keys of one round of compaction. More keys take more rounds.");
+          "The memory for the keys of a compaction. Those that do not fit go to a file.");
 
   public static final Setting<Long> METADATA_BYTES_BETWEEN_SNAPSHOTS =
       Setting.of(

@@ -44,7 +44,7 @@ class SettingsTest {
         of("broker.id=0 cluster.peers=0@localhost:7000,1@[::1] election.timeout.ms=500"
                 + " replica.lag.time.max.ms=600 producer.id.expiration.ms=700 log.scrub.interval.ms=800"
                 + " log.retention.check.interval.ms=900 log.cleaner.backoff.ms=1000"
-                + " log.cleaner.dedupe.buffer.size=2048 journal.file.bytes=65536"
+                + " log.cleaner.dedupe.buffer.size=204800 journal.file.bytes=65536"
                 + " disk.reserved.bytes=9 log.dir=data,/disk2/data,")
             .hostConfig();
 
@@ -63,7 +63,7 @@ class SettingsTest {
                 Duration.ofMillis(800),
                 Duration.ofMillis(900),
                 Duration.ofMillis(1000),
-                2048,
+                 204_800,
                 65_536,
                 9));
   }

@@ -12,6 +12,7 @@ import org.apache.ratis.conf.RaftProperties;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.proto.RaftProtos.RaftConfigurationProto;
 import org.apache.ratis.proto.RaftProtos.StateMachineLogEntryProto;
+import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.RaftGroupMemberId;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.server.metrics.RaftLogMetrics;
@@ -31,6 +32,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class JournalRaftLog extends RaftLogBase {
   private static final CompletableFuture<Long> ACCEPTED = CompletableFuture.completedFuture(0L);
+
+  /** Ratis cannot describe an entry without a client, and would hide any fault that it met. */
+  private static final StateMachineLogEntryProto NO_RECORDS =
+      StateMachineLogEntryProto.newBuilder()
+          .setClientId(ClientId.emptyClientId().toByteString())
+          .build();
 
   /** Ratis's own are interned in a weak cache, which costs more than the rest of an append. */
   private record Position(long getTerm, long getIndex) implements TermIndex {}
@@ -53,7 +60,7 @@ final class JournalRaftLog extends RaftLogBase {
     return (entry.kind() == Entry.Kind.MEMBERSHIP
             ? proto.setConfigurationEntry(
                 RaftConfigurationProto.parseFrom(entry.payload().nioBuffer()))
-            : proto.setStateMachineLogEntry(StateMachineLogEntryProto.getDefaultInstance()))
+            : proto.setStateMachineLogEntry(NO_RECORDS))
         .build();
   }
 

@@ -188,7 +188,10 @@ final class Feed {
       rest(REST_AFTER_FAILED_READ);
     } else {
       mode = Mode.STREAMING;
-      send(entries, log.storedIndex());
+      // They may have been dropped during the read, and the term before them with them.
+      if (nextIndex >= log.segments().firstIndex()) {
+        send(entries, log.storedIndex());
+      }
     }
     context.agenda().soon(replica);
   }

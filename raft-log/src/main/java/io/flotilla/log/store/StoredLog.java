@@ -222,8 +222,8 @@ public final class StoredLog {
   }
 
   /**
-   * The term of an entry up to the last. It is 0, which matches none, where the log has forgotten
-   * it.
+   * The term of an entry up to the last. It is 0 where the log has forgotten it, which matches only
+   * another log's forgotten, and so committed, entry.
    */
   public long termAt(long index) {
     if (index < Math.max(0, segments.firstIndex() - 1)) {
