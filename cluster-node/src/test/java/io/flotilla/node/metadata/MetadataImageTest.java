@@ -72,6 +72,33 @@ class MetadataImageTest {
     assertThat(image.outcomeOf(new UUID(0, 1))).isEqualTo(outcome);
   }
 
+  @Test
+  void aSnapshotAloneGivesTheSameImageThoughLogIdsInterleaveAndTheHighestIsDeleted() {
+    Topic grown = topic("b", 1);
+    Topic deleted = topic("c", 4);
+    UUID command = new UUID(7, 7);
+    MetadataImage image = apply(MetadataImage.EMPTY, new Event.TopicCreated(grown));
+    image = apply(image, new Event.TopicCreated(topic("a", 2)));
+    image =
+        apply(
+            image,
+            new Event.PartitionsAdded(
+                grown.id(), List.of(new Partition(1, new LogId(3), REPLICAS))));
+    image = apply(image, new Event.TopicCreated(deleted));
+    image = apply(image, new Event.TopicDeleted(deleted.id()));
+    image = apply(image, new Event.CommandCompleted(command, deleted.summary()));
+    image = apply(image, new Event.ProducerIdsReserved(2_000));
+
+    MetadataImage restored = MetadataImage.emptyAt(image.endOffset()).apply(image.snapshot());
+
+    assertThat(restored.topics()).containsExactlyElementsOf(image.topics());
+    assertThat(restored.partition(new LogId(3))).isEqualTo(image.topic("b").partition(1));
+    assertThat(restored.load().replicasOn(1)).isEqualTo(3);
+    assertThat(restored.nextLogId()).isEqualTo(5);
+    assertThat(restored.nextProducerId()).isEqualTo(2_000);
+    assertThat(restored.outcomeOf(command)).isEqualTo(deleted.summary());
+  }
+
   private static MetadataImage apply(MetadataImage image, Event event) {
     return image.apply(new Entry(image.endOffset(), List.of(event)));
   }

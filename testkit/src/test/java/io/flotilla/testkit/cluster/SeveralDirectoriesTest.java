@@ -10,9 +10,11 @@ import io.flotilla.node.metadata.MetadataImage;
 import io.flotilla.testkit.EmbeddedCluster;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.admin.LogDirDescription;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.KafkaStorageException;
@@ -24,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Three nodes with two disks each. */
 class SeveralDirectoriesTest {
   private final Map<String, FaultyDisk> disksOfNodeOne =
-      Map.of("left", new FaultyDisk(), "right", new FaultyDisk());
+      new ConcurrentHashMap<>(Map.of("left", new FaultyDisk(), "right", new FaultyDisk()));
   @TempDir private Path directory;
   private EmbeddedCluster cluster;
   private Clients clients;
@@ -77,6 +79,38 @@ class SeveralDirectoriesTest {
     later.set("retention.ms", "-1");
     assertThat(later.write("a=1")).isZero();
     assertThat(directoryOfMetadata()).isEqualTo(sound);
+  }
+
+  @Test
+  void aNodeStartsWithADeadDiskAndRefillsTheOneThatReplacesIt() throws Exception {
+    clients.create("spread", 4);
+    clients.writeToAll("spread", "before");
+    Path dead = directoryOfMetadata();
+    String name = dead.getFileName().toString();
+    cluster.halt(1);
+    disksOfNodeOne.get(name).failSyncs();
+
+    cluster.start(1);
+
+    eventually().until(() -> partitionsInSyncOnNodeOne() == 2);
+    assertThat(describe().get(dead.toString()).error()).isInstanceOf(KafkaStorageException.class);
+    LoneLog later = new LoneLog(cluster, clients, "later").create(Map.of());
+    eventually().until(() -> later.replicaOn(1) != null);
+
+    cluster.halt(1);
+    Files.move(dead, directory.resolve("discarded"));
+    disksOfNodeOne.put(name, new FaultyDisk());
+    cluster.start(1);
+
+    eventually().until(() -> partitionsInSyncOnNodeOne() == 4);
+    assertThat(describe().values())
+        .allMatch(it -> it.error() == null && !it.replicaInfos().isEmpty());
+  }
+
+  private long partitionsInSyncOnNodeOne() throws Exception {
+    return clients.partitions("spread").stream()
+        .filter(it -> Clients.ids(it.isr()).contains(1))
+        .count();
   }
 
   private List<Integer> inSyncOnMetadata() {
