@@ -13,7 +13,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -50,7 +52,8 @@ public final class NodeJvm {
     return node.folder().resolve("classes.txt");
   }
 
-  Launcher launcher(Class<?> main, NodeProcess node, List<String> moreOptions) {
+  Launcher launcher(
+      Class<?> main, NodeProcess node, List<Path> directories, List<String> moreOptions) {
     List<String> options = new ArrayList<>(QUICK_START);
     options.add(
         hasArchive()
@@ -59,8 +62,12 @@ public final class NodeJvm {
     options.addAll(moreOptions);
     options.add("-cp");
     options.add(join(Stream.concat(jars.stream(), classPath.stream().filter(File::isDirectory))));
+    Map<String, String> environment =
+        new HashMap<>(SettingsSources.without(System.getenv(), key -> true));
+    environment.put(
+        "FLOTILLA_LOG_DIRS", directories.stream().map(Path::toString).collect(joining(",")));
     // Detached, so that Ctrl-C reaches only the run, which then stops the nodes in order.
-    return new Launcher(SettingsSources.without(System.getenv(), key -> true), true, main, options);
+    return new Launcher(environment, true, main, options);
   }
 
   public boolean hasArchive() {

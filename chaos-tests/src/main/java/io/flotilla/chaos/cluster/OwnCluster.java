@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 
 /**
@@ -30,7 +31,7 @@ public final class OwnCluster implements Cluster {
 
   /**
    * Files roll and are reused, and checkpoints, scrubs, deletions, snapshots of the metadata and
-   * compactions in several rounds all happen within seconds.
+   * compactions all happen within seconds. A group soon misses a member.
    */
   private static final Map<String, String> SETTINGS =
       Map.ofEntries(
@@ -42,7 +43,14 @@ public final class OwnCluster implements Cluster {
           setting("log.retention.check.interval.ms", 200),
           setting("log.cleaner.backoff.ms", 200),
           setting("log.cleaner.dedupe.buffer.size", 128 << 10),
-          setting("metadata.log.max.record.bytes.between.snapshots", 1));
+          setting("metadata.log.max.record.bytes.between.snapshots", 1),
+          setting("log.roll.ms", 3_000),
+          setting("group.min.session.timeout.ms", ELECTION_TIMEOUT.toMillis()),
+          setting("group.consumer.session.timeout.ms", 4 * ELECTION_TIMEOUT.toMillis()),
+          setting("group.consumer.heartbeat.interval.ms", ELECTION_TIMEOUT.toMillis() / 2),
+          setting("offsets.topic.num.partitions", 1),
+          // No jump of a clock may let the offsets expire.
+          setting("offsets.retention.minutes", TimeUnit.DAYS.toMinutes(1_000)));
 
   private final Network network = new Network();
   private final SortedMap<Integer, OwnNode> nodes = new TreeMap<>();
@@ -66,8 +74,11 @@ public final class OwnCluster implements Cluster {
     OwnCluster cluster = new OwnCluster();
     NodeJvm jvm = new NodeJvm();
     LocalCluster layout = new LocalCluster(folder);
+    Map<String, String> settings = new HashMap<>(SETTINGS);
+    // Only then is a minority of the nodes a minority of every log.
+    settings.put("offsets.topic.replication.factor", Integer.toString(size));
     try {
-      layout.configure(size, FreePorts.row(size), SETTINGS, cluster.network::route);
+      layout.configure(size, FreePorts.row(size), settings, cluster.network::route);
     } catch (RuntimeException e) {
       cluster.close();
       throw e;
@@ -80,7 +91,7 @@ public final class OwnCluster implements Cluster {
           new OwnNode(
               id,
               files,
-              options -> jvm.launcher(main, files, options),
+              options -> jvm.launcher(main, files, OwnNode.directoriesOf(id, files), options),
               evidence -> onDeath.accept(id, evidence)));
     }
     return cluster;

@@ -14,6 +14,7 @@ import io.flotilla.node.launch.NodeProcess;
 import io.flotilla.node.launch.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -40,6 +41,7 @@ public final class OwnNode {
   private final Function<List<String>, Launcher> launchers;
   private final Consumer<String> onDeath;
   private @Nullable Life life;
+  private String lastRefusal = "";
 
   OwnNode(
       int id,
@@ -54,6 +56,20 @@ public final class OwnNode {
 
   public NodeProcess files() {
     return files;
+  }
+
+  /** Whether a node has two data directories, and not one. So every run tries both layouts. */
+  public static boolean hasTwoDirectories(int id) {
+    return id % 2 == 0;
+  }
+
+  static List<Path> directoriesOf(int id, NodeProcess files) {
+    Path data = files.dataDirectory();
+    return hasTwoDirectories(id) ? List.of(data.resolve("a"), data.resolve("b")) : List.of(data);
+  }
+
+  public List<Path> directories() {
+    return directoriesOf(id, files);
   }
 
   public boolean isAlive() {
@@ -142,8 +158,14 @@ public final class OwnNode {
                   .mapToObj(key -> Spans.parse(ask(Order.DIGEST_PARTITION.with(key, topic))))
                   .toList()));
     } catch (ChaosException unreadable) {
+      lastRefusal = String.valueOf(unreadable.getMessage());
       return Optional.empty();
     }
+  }
+
+  /** Why {@link #replicas} last gave nothing, in a sentence; empty if it never has. */
+  public String lastRefusal() {
+    return lastRefusal;
   }
 
   /** Has the node list one compacted replica; nothing if that cannot be read just now. */

@@ -1,17 +1,20 @@
 package io.flotilla.chaos.fault;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.flotilla.chaos.cluster.Ability;
 import io.flotilla.chaos.cluster.ChaosException;
 import io.flotilla.chaos.cluster.Cluster;
 import io.flotilla.chaos.cluster.Folders;
 import io.flotilla.chaos.cluster.OwnCluster;
+import io.flotilla.chaos.cluster.OwnNode;
 import io.flotilla.chaos.fault.Fault.Mixing;
 import io.flotilla.node.launch.Wait;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -35,7 +38,7 @@ public final class DamageFaults {
   public static final Fault WIPE =
       damaging(
           "wipe",
-          "kill, empty the data directory, then start",
+          "kill, empty data directories, then start",
           strike -> damage(strike, DamageFaults::wipe));
 
   public static final Fault WIPE_BESIDE_LAGGARD =
@@ -50,6 +53,13 @@ public final class DamageFaults {
           "the same with damaged journals, which the nodes have to notice",
           strike -> besideLaggard(strike, data -> Vandal.harmJournal(data, strike.random())));
 
+  public static final Fault DIRECTORY_OUTAGE =
+      damaging(
+          "directory-outage",
+          "run with one of two directories unusable, then bring it back",
+          List.of(Target.NODE_WITH_TWO_DIRECTORIES),
+          DamageFaults::directoryOutage);
+
   private DamageFaults() {}
 
   private static Fault onFiles(String name, String description, Vandal.Harm harm) {
@@ -60,14 +70,19 @@ public final class DamageFaults {
   }
 
   private static Fault damaging(String name, String description, Function<Strike, Effect> script) {
+    return damaging(name, description, Target.FEW, script);
+  }
+
+  private static Fault damaging(
+      String name, String description, List<Target> targets, Function<Strike, Effect> script) {
     return new Fault(
         name,
         description,
         Ability.TAMPER,
-        Target.FEW,
+        targets,
         Mixing.ALONE,
         strike -> {
-          awaitSound(strike, List.of(), "before the damage");
+          awaitSound(strike, List.of(), "before the damage.");
           Effect effect = script.apply(strike);
           awaitSound(strike, strike.victims(), "after this: " + effect.evidence());
           List<Integer> repaired =
@@ -94,7 +109,14 @@ public final class DamageFaults {
     boolean seen = true;
     List<String> sentences = new ArrayList<>();
     for (int id : strike.victims()) {
-      List<String> deeds = harm.apply(strike.own().node(id).files().dataDirectory());
+      List<Path> directories = new ArrayList<>(strike.own().node(id).directories());
+      Collections.shuffle(directories, strike.random());
+      List<String> deeds = new ArrayList<>();
+      for (Path directory :
+          directories.subList(0, 1 + strike.random().nextInt(directories.size()))) {
+        harm.apply(directory)
+            .forEach(deed -> deeds.add("in " + directory.getFileName() + " " + deed));
+      }
       seen &= !deeds.isEmpty();
       sentences.add(
           "On node %d, %s."
@@ -103,10 +125,30 @@ public final class DamageFaults {
     return new Effect(seen, String.join(" ", sentences));
   }
 
+  /** Meanwhile the node refills its metadata in the other directory, and so has two in the end. */
+  private static Effect directoryOutage(Strike strike) {
+    OwnNode node = strike.own().node(strike.victims().get(0));
+    Path directory = node.directories().get(strike.random().nextInt(node.directories().size()));
+    node.kill();
+    Path hidden = Vandal.hide(directory);
+    node.start();
+    boolean noticed =
+        Wait.until(node::hasRecovered, strike.cluster().recoveryBound())
+            && node.hasLogged(directory + " has failed");
+    strike.last(0, 8);
+    node.kill();
+    Vandal.bringBack(hidden, directory);
+    node.start();
+    return new Effect(
+        noticed,
+        "The node %s without its directory %s."
+            .formatted(noticed ? "ran" : "did not say that it ran", directory.getFileName()));
+  }
+
   private static List<String> wipe(Path data) {
     List<File> entries = List.of(requireNonNull(data.toFile().listFiles()));
     entries.forEach(entry -> Folders.delete(entry.toPath()));
-    return entries.isEmpty() ? List.of() : List.of("the directory was emptied");
+    return entries.isEmpty() ? List.of() : List.of("everything was deleted");
   }
 
   /**
@@ -155,7 +197,12 @@ public final class DamageFaults {
                     || (cluster.isWhole() && readable.getAsBoolean() && cluster.isWhole()),
             cluster.recoveryBound())
         || cluster.hasDeadNode()) {
-      throw new ChaosException("Not every replica was readable and in sync " + when);
+      String refusals =
+          suspects.stream().map(id -> cluster.node(id).lastRefusal()).collect(joining(" "));
+      throw new ChaosException(
+          cluster.isWhole()
+              ? "Not every replica was readable " + when + " " + refusals
+              : "Not every replica was in sync " + when);
     }
   }
 }

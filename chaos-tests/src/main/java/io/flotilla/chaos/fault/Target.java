@@ -1,5 +1,6 @@
 package io.flotilla.chaos.fault;
 
+import io.flotilla.chaos.cluster.OwnNode;
 import io.flotilla.chaos.cluster.View;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,9 +17,11 @@ public enum Target {
   METADATA_LEADER,
   MINORITY,
   MAJORITY,
-  ALL;
+  ALL,
+  NODE_WITH_TWO_DIRECTORIES;
 
-  static final List<Target> ANY = List.of(values());
+  static final List<Target> ANY =
+      List.of(PARTITION_LEADER, METADATA_LEADER, MINORITY, MAJORITY, ALL);
 
   /** Those that leave a majority unharmed. */
   static final List<Target> FEW = List.of(PARTITION_LEADER, METADATA_LEADER, MINORITY);
@@ -35,6 +38,8 @@ public enum Target {
           case MINORITY -> nodes.subList(0, (nodes.size() - 1) / 2);
           case MAJORITY -> nodes.subList(0, nodes.size() / 2 + 1);
           case ALL -> nodes;
+          case NODE_WITH_TWO_DIRECTORIES ->
+              nodes.stream().filter(OwnNode::hasTwoDirectories).limit(1).toList();
         };
     return picked.stream().sorted().toList();
   }

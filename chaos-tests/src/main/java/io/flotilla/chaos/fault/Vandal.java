@@ -52,7 +52,7 @@ final class Vandal {
         }
       }
     } catch (IOException e) {
-      throw new ChaosException("Cannot damage " + directory + " (" + e + ").", e);
+      throw cannotDamage(directory, e);
     }
     return deeds;
   }
@@ -74,7 +74,7 @@ final class Vandal {
           .map(deed -> deed + ", and " + (files.size() - 1) + " more likewise")
           .toList();
     } catch (IOException e) {
-      throw new ChaosException("Cannot damage " + directory + " (" + e + ").", e);
+      throw cannotDamage(directory, e);
     }
   }
 
@@ -104,6 +104,30 @@ final class Vandal {
   static String delete(Path file) throws IOException {
     Files.delete(file);
     return "was deleted";
+  }
+
+  /** Moves a directory away, and leaves a file in its place so that no new one can be made. */
+  static Path hide(Path directory) {
+    try {
+      Path hidden = Files.move(directory, directory.resolveSibling("hidden"));
+      Files.createFile(directory);
+      return hidden;
+    } catch (IOException e) {
+      throw cannotDamage(directory, e);
+    }
+  }
+
+  static void bringBack(Path hidden, Path directory) {
+    try {
+      Files.delete(directory);
+      Files.move(hidden, directory);
+    } catch (IOException e) {
+      throw new ChaosException("Cannot bring " + directory + " back (" + e + ").", e);
+    }
+  }
+
+  private static ChaosException cannotDamage(Path directory, IOException cause) {
+    return new ChaosException("Cannot damage " + directory + " (" + cause + ").", cause);
   }
 
   /** Writing in place would also change bytes that {@code sendfile} has left in a socket. */

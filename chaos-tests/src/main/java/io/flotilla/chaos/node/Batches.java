@@ -1,9 +1,13 @@
 package io.flotilla.chaos.node;
 
+import io.flotilla.log.LogException;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.Slice;
+import io.flotilla.node.launch.Wait;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.concurrent.CompletionException;
 import java.util.function.BiConsumer;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.RecordBatch;
@@ -11,6 +15,7 @@ import org.apache.kafka.common.record.internal.RecordBatch;
 /** Reads a replica as a fetch does, but on any node. */
 final class Batches {
   private static final int READ_BYTES = 1 << 20;
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
 
   private Batches() {}
 
@@ -35,8 +40,26 @@ final class Batches {
     }
   }
 
+  /** A follower serves no old records while it is a round of compaction behind its leader. */
+  private static Slice awaitSlice(ReplicatedLog log, long offset) {
+    long startNanos = System.nanoTime();
+    while (true) {
+      try {
+        return log.read(offset, READ_BYTES, true).join();
+      } catch (CompletionException e) {
+        boolean mayPass =
+            e.getCause() instanceof LogException refusal
+                && refusal.reason() == LogException.Reason.UNREADABLE;
+        if (!mayPass || System.nanoTime() - startNanos > PATIENCE.toNanos()) {
+          throw e;
+        }
+        Wait.sleep(Duration.ofMillis(10));
+      }
+    }
+  }
+
   private static ByteBuffer read(ReplicatedLog log, long offset) throws IOException {
-    try (Slice slice = log.read(offset, READ_BYTES, true).join()) {
+    try (Slice slice = awaitSlice(log, offset)) {
       ByteBuffer bytes = ByteBuffer.allocate(slice.size());
       slice.copyTo(bytes);
       return bytes.flip();

@@ -59,7 +59,8 @@ public record Suite(String name, List<Fault> faults, boolean overlaps) {
               DamageFaults.DELETE,
               DamageFaults.WIPE,
               DamageFaults.WIPE_BESIDE_LAGGARD,
-              DamageFaults.JOURNAL_BESIDE_LAGGARD),
+              DamageFaults.JOURNAL_BESIDE_LAGGARD,
+              DamageFaults.DIRECTORY_OUTAGE),
           of("clock", MachineFaults.CLOCK_JUMP));
 
   /** Every fault, and often two at once. */

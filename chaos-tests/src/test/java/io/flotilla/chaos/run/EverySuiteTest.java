@@ -41,7 +41,8 @@ class EverySuiteTest {
     assertThat(verdict.faults()).hasSizeGreaterThan(steps);
   }
 
+  /** An absence matters most to a log that shrinks, so {@link WorkloadsTest} has that suite. */
   static List<Suite> plainSuites() {
-    return Suite.PLAIN;
+    return Suite.PLAIN.stream().filter(suite -> !suite.name().equals("absence")).toList();
   }
 }

@@ -39,9 +39,13 @@ final class Trials {
   }
 
   static Verdict verdictOf(Plan plan, Consumer<String> listener) throws IOException {
+    return run(plan, listener).verdict();
+  }
+
+  static Run run(Plan plan, Consumer<String> listener) throws IOException {
     Run run = Run.of(plan, FOLDER, listener.andThen(System.out::println));
     System.out.println(run.folder() + "\n" + TextReport.of(run.verdict()));
-    return run.verdict();
+    return run;
   }
 
   static void assertOutcome(Verdict verdict, Verdict.Outcome outcome) {
