@@ -63,7 +63,7 @@ class SettingsTest {
                 Duration.ofMillis(800),
                 Duration.ofMillis(900),
                 Duration.ofMillis(1000),
-                 204_800,
+                204_800,
                 65_536,
                 9));
   }
