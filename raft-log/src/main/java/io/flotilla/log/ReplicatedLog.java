@@ -33,7 +33,8 @@ public interface ReplicatedLog {
   CompletableFuture<Long> append(ByteBuf batch, AppendOptions options);
 
   /**
-   * Sets what the log keeps while this replica leads. It is not stored, so set it at each start.
+   * Sets what the log keeps while this replica leads. It is not stored, so set it at each start,
+   * and on every replica: none compacts until it knows the size of a segment.
    */
   void setPolicy(LogPolicy policy);
 

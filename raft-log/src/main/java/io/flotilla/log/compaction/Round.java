@@ -94,6 +94,10 @@ public final class Round {
   private boolean rewrite() throws IOException {
     Walk walk = toRewrite.element();
     Outline source = walk.segment();
+    if (draft == null && toRewrite.size() > 1 && isGoodAsItIs(source)) {
+      toRewrite.remove();
+      return true;
+    }
     Draft target = draft == null ? log.draft(source.baseOffset()) : draft;
     draft = target;
     // A consumer's position has to reach the end, so the last batch stays, even if it is empty.
@@ -117,6 +121,14 @@ public final class Round {
         target.bytes() > 0
             && target.bytes() + toRewrite.element().segment().bytes() > task.segmentBytes;
     return !isFull || endSegment(target, 0);
+  }
+
+  /** Leaving it saves a rewrite, and a follower that is copying it a new start. */
+  private boolean isGoodAsItIs(Outline segment) {
+    return segment.isCompacted()
+        && segment.bytes() > task.segmentBytes / 2
+        && segment.firstTombstone() >= task.tombstoneOffset
+        && superseded.nextFrom(segment.baseOffset()) >= segment.endOffset();
   }
 
   /** A record without a key was written before the log was compacted, and nothing supersedes it. */

@@ -103,10 +103,17 @@ final class Superseded {
 
   /** Last, for rising offsets. */
   boolean contains(long offset) {
+    return nextFrom(offset) == offset;
+  }
+
+  /**
+   * The first that it contains at or after an offset, or the largest number. For rising offsets.
+   */
+  long nextFrom(long offset) {
     while (!tops.isEmpty() && tops.element().offset < offset) {
       offerTopOf(tops.remove().rest);
     }
-    return !tops.isEmpty() && tops.element().offset == offset;
+    return tops.isEmpty() ? Long.MAX_VALUE : tops.element().offset;
   }
 
   private void offerTopOf(Pile pile) {

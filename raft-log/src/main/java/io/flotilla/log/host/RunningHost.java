@@ -15,6 +15,7 @@ import io.flotilla.log.loop.HostLoop;
 import io.flotilla.log.peer.Formation;
 import io.flotilla.log.peer.Transport;
 import io.flotilla.log.replica.Replicas;
+import io.flotilla.log.store.Homes;
 import io.flotilla.log.store.NodeIdentity;
 import io.flotilla.log.store.Volumes;
 import io.netty.channel.EventLoop;
@@ -41,6 +42,7 @@ final class RunningHost implements LogHost {
   private final HostListener listener;
   private final HostLoop loop;
   private final Volumes volumes;
+  private final Homes homes;
   private final NodeIdentity identity;
   private final ThreadPoolExecutor readers =
       new ThreadPoolExecutor(
@@ -68,9 +70,10 @@ final class RunningHost implements LogHost {
     this.volumes = volumes;
     this.identity = volumes.identity();
     this.fault = fault;
+    this.homes = new Homes(volumes, loop);
     this.replicas =
         new Replicas(
-            config, platform.clock(), platform.records(), loop, volumes, readers, listener);
+            config, platform.clock(), platform.records(), loop, volumes, homes, readers, listener);
     Formation formation =
         new Formation(
             identity.self(),
@@ -112,6 +115,7 @@ final class RunningHost implements LogHost {
   private void start() {
     transport.bind();
     identity.save();
+    homes.deleteOutdated();
     fault.thenAccept(this::failed);
     CompletableFuture<Void> started =
         loop.submit(

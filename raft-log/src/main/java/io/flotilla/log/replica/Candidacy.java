@@ -37,6 +37,7 @@ final class Candidacy {
 
   /**
    * Waits for a while, and then for each reachable member that comes first but the one passed over.
+   * A replica that could not serve all reads yet lets others go first.
    */
   Role.Seeking inTurn(Duration wait, @Nullable Integer passedOver) {
     long rank =
@@ -44,7 +45,10 @@ final class Candidacy {
             .takeWhile(member -> member != context.self())
             .filter(member -> !member.equals(passedOver) && context.peers().of(member) != null)
             .count();
-    Duration delay = wait.plus((log.term() == 0 ? PER_RANK_WHEN_NEW : PER_RANK).multipliedBy(rank));
+    Duration delay =
+        wait.plus(
+            (log.term() == 0 ? PER_RANK_WHEN_NEW : PER_RANK)
+                .multipliedBy(log.owesCompaction() ? rank + 1 + log.members().size() / 2 : rank));
     return new Role.Seeking(System.nanoTime() + delay.toNanos(), 0);
   }
 

@@ -9,6 +9,7 @@ import io.flotilla.log.store.Limits;
 import io.flotilla.log.store.StoredLog;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -29,11 +30,17 @@ final class Compactor {
   /** It stops resting once this much, and more than a round covers, has been written meanwhile. */
   private static final long BACKLOG_BYTES = 1 << 30;
 
+  private static final int STEPS_PER_LOOK_AT_BACKLOG = 256;
+
   private final HostConfig config;
   private final RecordFormat format;
   private final HostLoop loop;
   private final Worker worker;
   private final Set<Replica> waiting = new LinkedHashSet<>();
+
+  /** The replica whose round is running, and those that rest after a failure. */
+  private final Set<Replica> busy = new HashSet<>();
+
   private boolean running;
 
   Compactor(HostConfig config, RecordFormat format, HostLoop loop) {
@@ -45,23 +52,39 @@ final class Compactor {
 
   /** Gives a replica a round, in its turn, if it needs one. */
   void consider(Replica replica) {
-    if (replica.log().limits().compactOffset() > 0) {
+    if (replica.log().limits().compactOffset() > 0 && !busy.contains(replica)) {
       waiting.add(replica);
+      startNext();
     }
+  }
+
+  private void startNext() {
     while (!running && !waiting.isEmpty()) {
-      Replica next = waiting.iterator().next();
+      Replica next =
+          waiting.stream()
+              .filter(Compactor::keepsReadersWaiting)
+              .findFirst()
+              .orElseGet(() -> waiting.iterator().next());
       waiting.remove(next);
-      taskOf(next).ifPresent(task -> start(next, task));
+      taskOf(next)
+          .filter(task -> next.storage().hasRoomToCompact())
+          .ifPresent(task -> start(next, task));
     }
+  }
+
+  /** For any thread. */
+  private static boolean keepsReadersWaiting(Replica replica) {
+    return replica.handle().servingEpoch() >= 0 && replica.log().owesCompaction();
   }
 
   private void start(Replica replica, Round.Task task) {
     running = true;
+    busy.add(replica);
     worker
         .run(replica, new Job(replica, task))
         .thenRun(
             () -> {
-              running = false;
+              busy.remove(replica);
               consider(replica);
             });
   }
@@ -71,6 +94,7 @@ final class Compactor {
     StoredLog log = replica.log();
     Limits limits = log.limits();
     if (replica.handle().isClosed()
+        || !replica.handle().hasPolicy()
         || !log.health().isReadable()
         || log.segments().endOffset() < limits.compactOffset()) {
       return Optional.empty();
@@ -107,6 +131,8 @@ final class Compactor {
     private final int prefixesInstalled;
     private final long hurryAtBytes;
     private @Nullable Round round;
+    private int steps;
+    private boolean fallsBehind;
 
     Job(Replica replica, Round.Task task) {
       this.replica = replica;
@@ -126,10 +152,18 @@ final class Compactor {
         round = new Round(log.segments(), format, config.compactionBufferBytes(), task, this::swap);
       }
       long startNanos = System.nanoTime();
-      if (!round.step()) {
-        return Optional.empty();
+      try {
+        if (!round.step()) {
+          return Optional.empty();
+        }
+      } catch (RuntimeException | LinkageError e) {
+        // Every replica has the same order and records, so this must not stop the nodes.
+        throw new IOException("its records cannot be compacted: " + e, e);
       }
-      boolean hurries = log.segments().reader().bytes() > hurryAtBytes;
+      if (steps++ % STEPS_PER_LOOK_AT_BACKLOG == 0) {
+        fallsBehind = log.segments().reader().bytes() > hurryAtBytes;
+      }
+      boolean hurries = fallsBehind || keepsReadersWaiting(replica);
       return Optional.of(
           Duration.ofNanos(hurries ? 0 : REST_FACTOR * (System.nanoTime() - startNanos)));
     }
@@ -152,6 +186,11 @@ final class Compactor {
 
     @Override
     public void end() throws IOException {
+      loop.execute(
+          () -> {
+            running = false;
+            startNext();
+          });
       if (round != null) {
         round.end();
       }

@@ -5,6 +5,7 @@ import io.flotilla.log.entry.Entry;
 import io.flotilla.log.message.Message;
 import io.flotilla.log.store.Storage;
 import io.flotilla.log.store.StoredLog;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.function.LongConsumer;
@@ -18,12 +19,19 @@ final class Inbox {
   private final Storage storage;
   private final StoredLog log;
   private final Consensus consensus;
+  private final Duration stallLimit;
   private final Refill refill;
   private final Rebasing rebasing;
   private final LongConsumer whenCommittedIsSynced;
   private final Queue<Receipt> awaitingSync = new ArrayDeque<>(2);
 
-  Inbox(Replica replica, Consensus consensus, Refill refill, LongConsumer whenCommittedIsSynced) {
+  Inbox(
+      Replica replica,
+      Consensus consensus,
+      Refill refill,
+      Duration stallLimit,
+      LongConsumer whenCommittedIsSynced) {
+    this.stallLimit = stallLimit;
     this.storage = replica.storage();
     this.log = replica.log();
     this.consensus = consensus;
@@ -44,7 +52,9 @@ final class Inbox {
     if (storage.isFullFor(log) && !isInherited(append) && !append.precedesOrder()) {
       return Message.Outcome.DISK_FULL;
     }
-    return storage.hasRoomToFollow(log) ? null : Message.Outcome.BUSY;
+    return storage.hasRoomToFollow(log) && !storage.isStalled(stallLimit)
+        ? null
+        : Message.Outcome.BUSY;
   }
 
   /**
@@ -83,10 +93,19 @@ final class Inbox {
     }
   }
 
-  /** A failed directory never syncs, and a leader's window waits for every answer. */
-  void close() {
+  void refuseWaitingIfStalled() {
+    if (!awaitingSync.isEmpty() && storage.isStalled(stallLimit)) {
+      refuseWaiting(Message.Outcome.BUSY);
+    }
+  }
+
+  /**
+   * Answers the appends that wait for a sync which may never come. They hold the leader's window
+   * for this node, which the logs in other directories need too.
+   */
+  void refuseWaiting(Message.Outcome outcome) {
     for (Receipt it = awaitingSync.poll(); it != null; it = awaitingSync.poll()) {
-      send(new Receipt(it.from, it.id, it.payloadBytes, Message.Outcome.ABSENT), -1);
+      send(new Receipt(it.from, it.id, it.payloadBytes, outcome), -1);
     }
   }
 

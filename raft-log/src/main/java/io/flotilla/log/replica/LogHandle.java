@@ -44,6 +44,7 @@ final class LogHandle implements ReplicatedLog {
   private final Set<Runnable> watchers = ConcurrentHashMap.newKeySet(0);
   private volatile int servingEpoch = -1;
   private volatile boolean closed;
+  private volatile boolean hasPolicy;
   private volatile LogPolicy policy = LogPolicy.KEEP_ALL;
   private @Nullable CompletableFuture<Void> handOver;
 
@@ -96,6 +97,14 @@ final class LogHandle implements ReplicatedLog {
   @Override
   public void setPolicy(LogPolicy next) {
     policy = next;
+    if (!hasPolicy) {
+      hasPolicy = true;
+      context.loop().execute(() -> context.compactor().consider(replica));
+    }
+  }
+
+  boolean hasPolicy() {
+    return hasPolicy;
   }
 
   LogPolicy policy() {
@@ -134,8 +143,7 @@ final class LogHandle implements ReplicatedLog {
     if (offset < startOffset() || offset > log.assignedOffset()) {
       return CompletableFuture.failedFuture(outOfRange(offset));
     }
-    long settledOffset = log.limits().settledOffset();
-    if (offset < settledOffset && log.compactedOffset() < settledOffset) {
+    if (offset < log.limits().settledOffset() && log.owesCompaction()) {
       return CompletableFuture.failedFuture(
           new LogException(
               LogException.Reason.UNREADABLE,

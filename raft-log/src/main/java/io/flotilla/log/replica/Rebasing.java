@@ -51,6 +51,7 @@ final class Rebasing {
     if (replica.handle().isClosed()) {
       return;
     }
+    replica.onTerm(base.lastTerm());
     long index = base.prefix().lastIndex();
     if (!consensus.isLeader() && log.has(base.lastEntry())) {
       // Storing may fail for lack of room, which the journal must not find out.

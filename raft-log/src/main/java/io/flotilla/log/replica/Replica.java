@@ -43,14 +43,18 @@ final class Replica {
     this.consensus =
         groups.start(storage, log, new Canvass(context, storage, log.id(), this::settle));
     this.rebasing = new Rebasing(context, this, consensus);
-    this.inbox = new Inbox(this, consensus, refill, this::commitSynced);
+    this.inbox =
+        new Inbox(this, consensus, refill, context.config().electionTimeout(), this::commitSynced);
     log.health().damagedSegments().forEach(segment -> Mending.start(context, this, segment));
-    context.compactor().consider(this);
     context.agenda().soon(this);
   }
 
   Storage storage() {
     return storage;
+  }
+
+  Inbox inbox() {
+    return inbox;
   }
 
   Rebasing rebasing() {
@@ -201,7 +205,10 @@ final class Replica {
   }
 
   void onTakeOver(Peer from, Message.TakeOver request) {
-    if (follows(from) && request.lastTerm() == consensus.term() && candidacy.isFitToLead()) {
+    if (follows(from)
+        && request.lastTerm() == consensus.term()
+        && candidacy.isFitToLead()
+        && !log.owesCompaction()) {
       become(new Role.Campaigning(0));
       consensus.takeOver(from.nodeId(), request);
       settle();
@@ -286,7 +293,7 @@ final class Replica {
     if (role instanceof Leading leading) {
       leading.end(farewell);
     }
-    inbox.close();
+    inbox.refuseWaiting(Message.Outcome.ABSENT);
     withdraw();
     become(new Role.Closed());
     consensus.close();

@@ -56,6 +56,7 @@ public final class Replicas implements Session.Handler {
       RecordFormat records,
       HostLoop loop,
       Volumes volumes,
+      Homes homes,
       Executor readers,
       HostListener listener) {
     Peers peers = new Peers();
@@ -65,7 +66,7 @@ public final class Replicas implements Session.Handler {
             config,
             clock,
             loop,
-            new Homes(volumes, loop),
+            homes,
             peers,
             new Leaderships(config.nodeId(), peers, listener),
             agenda,
@@ -82,7 +83,7 @@ public final class Replicas implements Session.Handler {
   /** Starts a replica for each stored log. */
   public void start() {
     volumes.whenOffline(this::closeAllIn);
-    context.homes().deleteOutdated();
+
     volumes.online().forEach(storage -> storage.logs().forEach(log -> start(storage, log)));
     Upkeep.start(context, volumes, replicas.values());
   }

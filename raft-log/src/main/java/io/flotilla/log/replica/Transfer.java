@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * compacted again or is gone. The next attempt keeps whatever it can use of this one's files.
  */
 final class Transfer implements Worker.Job {
+  private static final int STEPS_PER_LOOK_AT_ROOM = 16;
+
   private final Context context;
   private final Replica replica;
   private final int source;
@@ -24,6 +26,7 @@ final class Transfer implements Worker.Job {
   private final Queue<Patching> remaining = new ArrayDeque<>();
   private @Nullable Base base;
   private @Nullable Download download;
+  private int steps;
 
   /** A base that ends before the needed index is of no use. */
   Transfer(Context context, Replica replica, int source, long neededIndex) {
@@ -39,7 +42,8 @@ final class Transfer implements Worker.Job {
     if (base == null || download == null) {
       goesOn = start();
     } else if (!remaining.isEmpty()) {
-      goesOn = replica.storage().hasRoomToCopy() && copySome();
+      requireRoom(download);
+      goesOn = copySome();
     } else {
       Base own = base.with(download.finish());
       context.loop().execute(() -> replica.rebasing().install(own));
@@ -62,6 +66,20 @@ final class Transfer implements Worker.Job {
       remaining.add(new Patching(context, log, segment, List.of(source)));
     }
     return true;
+  }
+
+  /** A copy that cannot be finished would fill the disk for all logs, so it gives its room back. */
+  private void requireRoom(Download copy) throws IOException {
+    long lacking =
+        steps++ % STEPS_PER_LOOK_AT_ROOM == 0
+            ? copy.missingBytes() - replica.storage().roomToCopy()
+            : 0;
+    if (lacking > 0) {
+      replica.log().segments().deleteIncoming();
+      throw new IOException(
+          "%s needs room for %d more bytes, to copy the compacted records of node %d"
+              .formatted(replica.storage().path(), lacking, source));
+    }
   }
 
   private boolean copySome() throws IOException {

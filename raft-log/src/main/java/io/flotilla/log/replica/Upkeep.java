@@ -19,7 +19,15 @@ final class Upkeep {
 
   static void start(Context context, Volumes volumes, Collection<Replica> replicas) {
     HostConfig config = context.config();
-    every(context.loop(), TIDY_INTERVAL, volumes::tidy);
+    every(
+        context.loop(),
+        TIDY_INTERVAL,
+        () -> {
+          volumes.tidy();
+          if (volumes.online().stream().anyMatch(it -> it.isStalled(config.electionTimeout()))) {
+            replicas.forEach(replica -> replica.inbox().refuseWaitingIfStalled());
+          }
+        });
     every(
         context.loop(),
         config.retentionInterval(),

@@ -1,5 +1,6 @@
 package io.flotilla.log.replica;
 
+import io.flotilla.log.disk.FileErrors;
 import io.flotilla.log.loop.HostLoop;
 import io.flotilla.log.segment.DamageException;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -21,7 +22,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Worker {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
-  private static final Duration RETRY = Duration.ofSeconds(5);
+  private static final Duration RETRY = Duration.ofSeconds(10);
 
   /** Work that may wait for the disk and for the host's event loop. */
   interface Job {
@@ -105,7 +106,8 @@ final class Worker {
       loop.execute(() -> replica.onDamage(damage));
       return Duration.ZERO;
     } else {
-      LOG.warn("Work on {} will be tried again: {}", replica.log().id(), failure.toString());
+      LOG.warn(
+          "Work on {} will be tried again: {}", replica.log().id(), FileErrors.describe(failure));
     }
     return RETRY;
   }

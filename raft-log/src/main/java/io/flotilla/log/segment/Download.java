@@ -26,6 +26,15 @@ public final class Download implements AutoCloseable {
     return segments.stream().map(segment -> new Inspection(folder, segment)).toList();
   }
 
+  /** How much the files still have to grow. */
+  public long missingBytes() throws IOException {
+    long bytes = 0;
+    for (Segment segment : segments) {
+      bytes += Math.max(0, segment.outline().bytes() - segment.data().length());
+    }
+    return bytes;
+  }
+
   /** Once every walk is finished: the same prefix, in files that are this replica's own. */
   public Prefix finish() throws IOException {
     List<Outline> own = new ArrayList<>();

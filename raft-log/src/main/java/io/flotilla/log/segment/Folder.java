@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.flotilla.log.disk.Disk;
 import io.flotilla.log.disk.Sync;
 import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashSet;
@@ -65,7 +66,10 @@ final class Folder {
   }
 
   /** Gives a finished copy a name of its own, so that no two segments ever share files. */
-  Outline adopt(Segment incoming) throws IOException {
+  synchronized Outline adopt(Segment incoming) throws IOException {
+    if (closed) {
+      throw new ClosedChannelException();
+    }
     Outline own = incoming.outline().renamed(Outline.newCompactedName());
     List<Path> targets = segment(own).paths();
     for (int i = 0; i < targets.size(); i++) {

@@ -113,6 +113,16 @@ final class SegmentFile {
     }
   }
 
+  /** What is there after the header, whatever it holds. */
+  long length() throws IOException {
+    if (!disk.exists(path)) {
+      return 0;
+    }
+    try (DiskFile found = disk.open(path)) {
+      return Math.max(0, found.size() - HEADER_BYTES);
+    }
+  }
+
   /** Cuts off whatever an earlier run wrote beyond a length. */
   void trim(long length) throws IOException {
     if (length == 0) {

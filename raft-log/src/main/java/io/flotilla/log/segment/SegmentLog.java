@@ -11,10 +11,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The committed entries of one log: any compacted segments, then whole ones, of which the last is
@@ -28,7 +32,8 @@ public final class SegmentLog {
   private final Folder folder;
   private final SegmentReader reader = new SegmentReader(this);
   private final Set<Segment> dropped = ConcurrentHashMap.newKeySet(0);
-  private volatile List<Segment> segments;
+  private final NavigableMap<Long, Segment> byName = new ConcurrentSkipListMap<>();
+  private volatile List<Segment> segments = List.of();
   private volatile long endOffset;
   private volatile long compactedOffset;
   private volatile boolean hasIncoming;
@@ -40,7 +45,7 @@ public final class SegmentLog {
 
   public SegmentLog(Disk disk, Path directory) {
     this.folder = new Folder(disk, directory);
-    this.segments = List.of(folder.segment(Outline.empty(0, 0)));
+    replaceRange(0, 0, List.of(Outline.empty(0, 0)));
   }
 
   public SegmentReader reader() {
@@ -93,18 +98,19 @@ public final class SegmentLog {
     endOffset = active.endOffset();
     if (Order.ROLL.equals(entry.order())) {
       active.rest();
-      Segment next = folder.segment(Outline.empty(lastIndex + 1, endOffset));
-      segments = Stream.concat(segments.stream(), Stream.of(next)).toList();
+      replaceRange(
+          segments.size(), segments.size(), List.of(Outline.empty(lastIndex + 1, endOffset)));
     }
   }
 
   /** Drops the closed segments that end at or before an offset. */
   public void dropBefore(long offset) {
-    replaceRange(
-        0,
+    int count =
         Bisection.countWhere(
-            segments.subList(0, segments.size() - 1), it -> it.endOffset() <= offset),
-        List.of());
+            segments.subList(0, segments.size() - 1), it -> it.endOffset() <= offset);
+    if (count > 0) {
+      replaceRange(0, count, List.of());
+    }
   }
 
   /** Rises whenever the start of the log is taken from another replica. */
@@ -141,14 +147,13 @@ public final class SegmentLog {
   }
 
   private void replaceRange(int from, int to, List<Outline> replacement) {
-    List<Segment> next = new ArrayList<>(segments);
-    dropped.addAll(next.subList(from, to));
-    next.subList(from, to).clear();
-    next.addAll(from, replacement.stream().map(folder::segment).toList());
-    take(next);
-  }
-
-  private void take(List<Segment> all) {
+    List<Segment> all = new ArrayList<>(segments);
+    List<Segment> range = all.subList(from, to);
+    range.forEach(segment -> byName.remove(segment.baseIndex()));
+    dropped.addAll(range);
+    range.clear();
+    replacement.forEach(outline -> range.add(folder.segment(outline)));
+    range.forEach(segment -> byName.put(segment.baseIndex(), segment));
     segments = List.copyOf(all);
     firstIndex =
         all.get(Bisection.countWhere(all, it -> Outline.isCompacted(it.baseIndex()))).baseIndex();
@@ -166,7 +171,8 @@ public final class SegmentLog {
    */
   public void restore(ByteBuf in) {
     compactedOffset = in.readLong();
-    take(Bytes.readList(in, from -> folder.segment(Outline.read(from))));
+    replaceRange(0, segments.size(), Bytes.readList(in, Outline::read));
+    dropped.clear();
     lastSyncedIndex = lastIndex;
     offsetAtLastSync = endOffset;
   }
@@ -193,10 +199,7 @@ public final class SegmentLog {
 
   /** Starts to check the entries that a segment has now, unless it is gone. For any thread. */
   public Optional<Inspection> inspect(long name) {
-    return segments.stream()
-        .filter(it -> it.baseIndex() == name)
-        .findAny()
-        .map(it -> new Inspection(folder, it));
+    return Optional.ofNullable(byName.get(name)).map(it -> new Inspection(folder, it));
   }
 
   /** For any thread. */
@@ -238,6 +241,24 @@ public final class SegmentLog {
     return !dropped.isEmpty();
   }
 
+  /**
+   * Deletes the files of the dropped segments that end at or before the log's start, which a replay
+   * drops again. For the thread of the checkpoints, once the journal has the commit of that start.
+   */
+  public void deleteDroppedBefore(long startOffset) throws IOException {
+    delete(
+        dropped.stream()
+            .filter(it -> it.endOffset() <= startOffset && it.index().last().position() > 0)
+            .toList());
+  }
+
+  private void delete(List<Segment> unneeded) throws IOException {
+    for (Segment segment : unneeded) {
+      segment.delete();
+      dropped.remove(segment);
+    }
+  }
+
   /** What has changed since the last checkpoint. */
   public Unsynced unsynced() {
     return new Unsynced();
@@ -274,10 +295,7 @@ public final class SegmentLog {
 
     /** After the checkpoint is written. */
     public void deleteDropped() throws IOException {
-      for (Segment segment : unneeded) {
-        segment.delete();
-        dropped.remove(segment);
-      }
+      delete(unneeded);
     }
 
     /**
@@ -303,6 +321,12 @@ public final class SegmentLog {
   /** For any thread. */
   List<Segment> segments() {
     return segments;
+  }
+
+  /** The last segment whose name is at or below an index. For any thread. */
+  @Nullable Segment segmentAt(long index) {
+    Map.Entry<Long, Segment> found = byName.floorEntry(index);
+    return found == null ? null : found.getValue();
   }
 
   private Segment active() {

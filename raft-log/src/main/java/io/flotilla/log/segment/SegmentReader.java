@@ -136,13 +136,11 @@ public final class SegmentReader {
   public List<Entry> entries(long fromIndex, int maxBytes) throws IOException {
     return retrying(
         () -> {
-          for (Segment segment : log.segments()) {
-            if (segment.holds(fromIndex)) {
-              return segment.use(
+          Segment segment = log.segmentAt(fromIndex);
+          return segment == null || !segment.holds(fromIndex)
+              ? List.of()
+              : segment.use(
                   () -> segment.entriesFrom((int) (fromIndex - segment.baseIndex()), maxBytes));
-            }
-          }
-          return List.of();
         });
   }
 

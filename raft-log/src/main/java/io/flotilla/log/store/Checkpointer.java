@@ -2,6 +2,7 @@ package io.flotilla.log.store;
 
 import io.flotilla.log.disk.Disk;
 import io.flotilla.log.disk.DiskWork;
+import io.flotilla.log.journal.Change;
 import io.flotilla.log.journal.Checkpoints;
 import io.flotilla.log.journal.Journal;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -87,8 +88,20 @@ final class Checkpointer {
             checkpoint.finish();
           } else {
             retryNanos = now + RETRY.toNanos();
+            logs.all().forEach(this::freeDeletedRecords);
           }
         });
+  }
+
+  /** A checkpoint needs a little room, and the journal none. */
+  private void freeDeletedRecords(StoredLog log) {
+    if (log.segments().hasDropped()) {
+      long startOffset = log.limits().startOffset();
+      journal.append(new Change.Commit(log.id(), log.storedIndex()));
+      journal.afterSync(
+          () ->
+              inBackground(() -> log.segments().deleteDroppedBefore(startOffset), succeeded -> {}));
+    }
   }
 
   /** Then tells the loop whether it worked, unless the thread has been ended. */

@@ -42,9 +42,14 @@ final class DiskSpace {
     return usableBytes <= (log.isVital() ? reservedBytes / 4 : reservedBytes);
   }
 
-  /** Whether a file may grow that leaves a share of the reserve free. For any thread. */
-  boolean hasRoomBeyond(double shareOfReserve) throws IOException {
-    return disk.usableBytes(directory) > reservedBytes * shareOfReserve;
+  /** The room beyond a share of the reserve, which may be negative. For any thread. */
+  long roomBeyond(double shareOfReserve) {
+    try {
+      return disk.usableBytes(directory) - (long) ((double) reservedBytes * shareOfReserve);
+    } catch (IOException e) {
+      onFailure.accept(e);
+      return 0;
+    }
   }
 
   /** Fails the directory, unless a full disk explains the failure and the work can be retried. */

@@ -94,6 +94,11 @@ public final class Epochs {
                 ByteBufUtil.getBytes(start.membership)));
   }
 
+  /** Reads past what {@link #writeTo} wrote. */
+  static void skip(ByteBuf in) {
+    new Epochs().restore(in);
+  }
+
   void restore(ByteBuf in) {
     starts =
         List.copyOf(

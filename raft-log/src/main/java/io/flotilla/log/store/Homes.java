@@ -39,8 +39,9 @@ public final class Homes {
     this.loop = loop;
   }
 
-  /** Leaves at most one replica of each log. Call it before any of them starts. */
+  /** Leaves at most one replica of each log. For the thread that opens the host. */
   public void deleteOutdated() {
+    Map<Storage, List<StoredLog>> outdated = new HashMap<>();
     Map<LogId, List<Storage>> holders = new HashMap<>();
     for (Storage storage : volumes.online()) {
       storage
@@ -59,10 +60,12 @@ public final class Homes {
                   "{} lives in another directory now, so it is deleted from {}",
                   id,
                   storage.path());
-              storage.delete(storage.log(id));
+              outdated.computeIfAbsent(storage, none -> new ArrayList<>()).add(storage.log(id));
             }
           }
         });
+    outdated.forEach(
+        (storage, logs) -> volumes.atStart(storage.path(), () -> storage.deleteNow(logs)));
   }
 
   private static Storage original(LogId id, List<Storage> holders) {

@@ -157,6 +157,18 @@ public final class Storage {
     return deleted;
   }
 
+  /** Deletes logs before the host starts, so that they can be created again at once. */
+  void deleteNow(List<StoredLog> doomed) throws IOException {
+    for (StoredLog log : doomed) {
+      logs.apply(new Change.Delete(log.id()), 0);
+      log.segments().close();
+    }
+    checkpointer.writeNow().finish();
+    for (StoredLog log : doomed) {
+      logs.deleteFiles(logs.directoryOf(log.id()));
+    }
+  }
+
   /** Takes another replica's base, whose segments must be durable here under names of their own. */
   public void install(StoredLog log, Base base) {
     record(new Change.Install(log.id(), base.lastEntry(), base.toBytes()));
@@ -244,14 +256,14 @@ public final class Storage {
     checkpointer.startToFreeFiles();
   }
 
-  /** Whether another replica's segments may be copied here. For any thread. */
-  public boolean hasRoomToCopy() throws IOException {
-    return space.hasRoomBeyond(1);
+  /** How much of another replica's segments may be copied here. For any thread. */
+  public long roomToCopy() {
+    return space.roomBeyond(1);
   }
 
   /** Compaction frees room in the end, so it may use some of the reserve. For any thread. */
-  public boolean hasRoomToCompact() throws IOException {
-    return space.hasRoomBeyond(0.5);
+  public boolean hasRoomToCompact() {
+    return space.roomBeyond(0.5) > 0;
   }
 
   /** Runs an action after the next {@link #write}. */

@@ -153,7 +153,7 @@ public final class StoredLog {
     ByteBuf in = base.rest().duplicate();
     if (has(base.lastEntry())) {
       store(base.prefix().lastIndex());
-      new Epochs().restore(in);
+      Epochs.skip(in);
     } else {
       tail.keepFirst(0);
       epochs.restore(in);
@@ -177,7 +177,9 @@ public final class StoredLog {
   private void dropWhatIsGone() {
     segments.dropBefore(limits().startOffset());
     epochs.trim(segments.firstIndex() - 1, limits().startOffset());
-    health = health.within(segments.names());
+    if (!health.isReadable()) {
+      health = health.within(segments.names());
+    }
   }
 
   public LogId id() {
@@ -284,6 +286,11 @@ public final class StoredLog {
   /** The size that the open segment will have once all entries are committed. */
   public long openSegmentBytes() {
     return tail.openBytes(segments);
+  }
+
+  /** Whether it has yet to compact records that may be served in no other form. For any thread. */
+  public boolean owesCompaction() {
+    return compactedOffset() < limits().settledOffset();
   }
 
   /** The offset before which nothing is left to compact. For any thread. */

@@ -82,7 +82,8 @@ public final class Volumes {
     }
   }
 
-  private void atStart(Path path, DiskWork work) {
+  /** Takes a directory offline if some work on it fails before the host starts. */
+  void atStart(Path path, DiskWork work) {
     try {
       work.run();
     } catch (IOException | UncheckedIOException e) {
@@ -90,6 +91,7 @@ public final class Volumes {
         throw unusable(path, e);
       }
       noteFailure(path, e);
+      opened.stream().filter(it -> it.path().equals(path)).forEach(Storage::abandon);
     }
   }
 

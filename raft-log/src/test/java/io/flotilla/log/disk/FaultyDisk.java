@@ -37,6 +37,8 @@ public final class FaultyDisk implements Disk {
   private CountDownLatch syncGate = new CountDownLatch(0);
   private Duration longestStall = FOREVER;
   private long syncsBeforeStall = -1;
+  private Predicate<Path> syncsStall = file -> true;
+  private long roomBytes = Long.MAX_VALUE;
   private boolean full;
   private Predicate<Path> syncsFail = file -> false;
   private boolean powerOff;
@@ -48,6 +50,17 @@ public final class FaultyDisk implements Disk {
 
   public synchronized void stallSyncs() {
     slowSyncs(FOREVER);
+  }
+
+  /** Stalls the syncs of one directory's files, and from now on of no others. */
+  public synchronized void stallSyncsIn(Path directory) {
+    syncsStall = file -> file.startsWith(directory);
+    stallSyncs();
+  }
+
+  /** Says that the disk has no more room than this, but refuses no write. */
+  public synchronized void reportRoom(long bytes) {
+    roomBytes = bytes;
   }
 
   /** Lets this many syncs of files through, and stalls the rest. */
@@ -186,7 +199,7 @@ public final class FaultyDisk implements Disk {
   @Override
   public synchronized long usableBytes(Path directory) throws IOException {
     hindrances += full ? 1 : 0;
-    return full ? 0 : real.usableBytes(directory);
+    return full ? 0 : Math.min(roomBytes, real.usableBytes(directory));
   }
 
   private void checkPower() throws IOException {
@@ -230,7 +243,7 @@ public final class FaultyDisk implements Disk {
         if (syncsBeforeStall-- == 0) {
           stallSyncs();
         }
-        gate = syncGate;
+        gate = syncsStall.test(path) ? syncGate : new CountDownLatch(0);
         limit = longestStall;
         hindrances += gate.getCount() > 0 ? 1 : 0;
         covered = unsynced.count();

@@ -8,13 +8,18 @@ import static org.awaitility.Awaitility.await;
 
 import io.flotilla.log.HostConfig;
 import io.flotilla.log.LogException.Reason;
+import io.flotilla.log.LogId;
+import io.flotilla.log.ReplicatedLog;
+import io.flotilla.log.entry.TestBatches;
 import io.flotilla.log.entry.TestRecords;
+import io.flotilla.log.entry.TestRecords.Stored;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -105,8 +110,7 @@ class CompactionTest {
     hosts.start(3);
     log.put(200);
     hosts.awaitInSync(LOG, NODES);
-    hosts.leader().handOverTo(3).join();
-
+    await().ignoreExceptions().untilAsserted(() -> hosts.leader().handOverTo(3).join());
     log.awaitCompacted(false);
     await()
         .untilAsserted(
@@ -114,17 +118,18 @@ class CompactionTest {
   }
 
   @Test
-  void aReplicaThatHasYetToCompactSettledRecordsDoesNotServeThem() {
+  void aReplicaThatHasYetToCompactSettledRecordsNeitherServesThemNorTakesOver() {
     hosts.withLog();
     hosts.setPolicy(Policies.segmentsOf(4000));
     log.put(1, 2);
     log.delete(1);
     await().until(() -> hosts.log(3).committedOffset() == 3);
-    hosts.disk(3).fill();
+    hosts.disk(3).reportRoom(hosts.reservedDiskBytes / 2);
     hosts.setPolicy(Policies.compacting(4000, DAY));
 
     await().untilAsserted(() -> assertRefused(hosts.log(3).read(0, 1000, true), Reason.UNREADABLE));
-    hosts.disk(3).makeRoom();
+    assertRefused(hosts.leader().handOverTo(3), Reason.UNREACHABLE);
+    hosts.disk(3).reportRoom(Long.MAX_VALUE);
     log.awaitCompacted(true);
   }
 
@@ -156,6 +161,49 @@ class CompactionTest {
   }
 
   @Test
+  void aCopyThatTheDiskHasNoRoomForIsNotBegun() throws IOException {
+    hosts.withLog().stop(3);
+    putRange(0, 1000);
+    await().until(() -> compactedFiles(1).size() == 1);
+    hosts.disk(3).reportRoom(hosts.reservedDiskBytes + 20_000);
+    hosts.start(3);
+
+    await()
+        .during(Duration.ofSeconds(1))
+        .until(
+            () ->
+                hosts.log(3).committedOffset() == 0
+                    && hosts.files(3).stream().noneMatch(name -> name.endsWith(".log")));
+  }
+
+  @Test
+  void aBatchThatCannotBeReadStopsNeitherTheHostsNorTheCompactionOfOtherLogs() {
+    LogId other = new LogId(2);
+    hosts.withLog().create(other, NODES);
+    ReplicatedLog unreadable = hosts.host(hosts.leaderOf(other)).log(other);
+    unreadable.append(TestBatches.of(1), ALL).join();
+    await().during(Duration.ofMillis(300)).until(hosts.faults::isEmpty);
+
+    log.put(1, 1);
+    log.awaitCompacted(true);
+    assertThat(Hosts.contents(unreadable)).containsValue(1L);
+  }
+
+  @Test
+  void aSegmentThatACompactionWouldNotChangeIsLeftAlone() throws IOException {
+    hosts.withLog();
+    putRange(0, 150);
+    putRange(150, 300);
+    await().until(() -> compactedFiles(1).size() == 2 && hosts.files(1).size() <= 5);
+    Path first = compactedFiles(1).get(0);
+
+    putRange(200, 210);
+    log.awaitCompacted(true);
+    await().until(() -> hosts.files(1).size() <= 5);
+    assertThat(first).exists();
+  }
+
+  @Test
   void aDamagedCompactedSegmentIsReplacedByAnotherReplicas() throws IOException {
     hosts.withLog();
     putRange(0, 100);
@@ -175,25 +223,23 @@ class CompactionTest {
     long seed = 5;
     Random random = new Random(seed);
 
-    hosts.setPolicy(Policies.compacting(1500, Duration.ZERO));
+    hosts.setPolicy(Policies.compacting(1500, DAY));
     hosts.withLog();
     for (int round = 0; round < 8; round++) {
       long untilNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(50 + random.nextInt(200));
       while (System.nanoTime() < untilNanos) {
         log.put(random.longs(5, 0, 120).toArray());
         log.delete(random.longs(2, 0, 120).toArray());
+        hosts.letPass(DAY);
       }
       hosts.cutPower(random, round % 2 == 0 ? NODES : List.of(hosts.leaderOf(LOG)));
       hosts.startAll();
-      // One read of a changing log may miss a tombstone that stays for no time, but not all reads.
-      await()
-          .ignoreExceptionsInstanceOf(CompletionException.class)
-          .untilAsserted(
-              () ->
-                  assertThat(KeyedLog.table(log.read(hosts.leaderOf(LOG))))
-                      .as("seed " + seed)
-                      .isEqualTo(log.latest(false)));
+      List<Stored> read =
+          await()
+              .ignoreExceptionsInstanceOf(CompletionException.class)
+              .until(() -> log.read(hosts.leaderOf(LOG)), Objects::nonNull);
+      assertThat(KeyedLog.table(read)).as("seed " + seed).isEqualTo(log.latest(false));
     }
-    log.awaitCompacted(false);
+    awaitTombstonesGone();
   }
 }

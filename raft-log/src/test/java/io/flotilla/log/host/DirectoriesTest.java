@@ -105,6 +105,24 @@ class DirectoriesTest {
   }
 
   @Test
+  void aDirectoryWhoseSyncsHangDoesNotKeepEntriesFromTheOthers() {
+    hosts.leader().handOverTo(2).join();
+    await()
+        .ignoreExceptions()
+        .until(
+            () ->
+                hosts.leaderOf(OTHER) == 2
+                    || hosts.host(hosts.leaderOf(OTHER)).log(OTHER).handOverTo(2).join() != null);
+    hosts.disk(1).stallSyncsIn(second);
+    // More than the window that one node has for another.
+    hosts.host(2).log(OTHER).append(TestBatches.sized(1, 25 << 20), ALL).join();
+
+    assertThat(
+            hosts.log(2).append(TestBatches.of(3), new AppendOptions(Acks.ALL, 3, TIMEOUT)).join())
+        .isEqualTo(3);
+  }
+
+  @Test
   void theLastDirectoryToFailStopsTheHost() {
     hosts.disk(1).failSyncs();
     hosts.leader().append(TestBatches.of(3), ALL);
@@ -143,6 +161,11 @@ class DirectoriesTest {
     Damage.delete(first);
     Files.move(aside, first);
     assertThat(hosts.start(1).logIds()).containsExactlyInAnyOrder(VITAL, OTHER);
+    assertThat(hosts.files(1))
+        .as("the files are gone before the log can be created again")
+        .isEmpty();
+    createAsPlaced(LOG).join();
+    hosts.awaitEverywhere(List.of(0L, 1L, 2L, 3L, 4L));
   }
 
   @Test

@@ -167,6 +167,20 @@ class RetentionTest {
   }
 
   @Test
+  void aDiskWithNoRoomEvenForACheckpointIsFreedAndComesThroughAPowerCut() throws IOException {
+    hosts.write(0, 45);
+    hosts.awaitEverywhere(range(0, 45));
+    hosts.runningIds().forEach(id -> hosts.disk(id).fill());
+    hosts.leader().deleteBefore(40, TIMEOUT).join();
+    hosts.runningIds().forEach(id -> awaitSegments(id, 40));
+
+    hosts.runningIds().forEach(id -> hosts.disk(id).makeRoom());
+    hosts.cutPower(new Random(1), List.of(1, 2, 3));
+    hosts.startAll();
+    hosts.awaitEverywhere(range(40, 45));
+  }
+
+  @Test
   void aFollowerWithAFullDiskDropsWhatTheOthersHaveDeleted() {
     hosts.write(0, 25);
     hosts.awaitEverywhere(range(0, 25));
@@ -176,6 +190,7 @@ class RetentionTest {
     hosts.leader().deleteBefore(20, TIMEOUT).join();
 
     await().until(() -> hosts.log(3).startOffset() == 20);
+    awaitSegments(3, 20);
     assertThat(hosts.log(3).committedOffset()).isLessThan(28);
   }
 }
