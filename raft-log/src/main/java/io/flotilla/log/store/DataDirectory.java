@@ -31,7 +31,7 @@ record DataDirectory(Disk disk, Path path, DiskFile lock, UUID id, Optional<Iden
    * @throws StartException unless it is this node's or nobody's
    */
   static DataDirectory open(HostConfig config, Disk disk, Path path) throws IOException {
-    disk.createDirectories(path);
+    create(disk, path.toAbsolutePath());
     if (Identity.read(disk, path).isEmpty()) {
       refuseForeignFiles(disk, path);
     }
@@ -55,6 +55,18 @@ record DataDirectory(Disk disk, Path path, DiskFile lock, UUID id, Optional<Iden
       lock.close();
       throw e;
     }
+  }
+
+  /** Each folder that it creates is durable, or a power cut could take the directory with it. */
+  private static void create(Disk disk, Path path) throws IOException {
+    Path parent = path.getParent();
+    if (disk.exists(path) || parent == null) {
+      disk.createDirectories(path);
+      return;
+    }
+    create(disk, parent);
+    disk.createDirectories(path);
+    Sync.of(() -> disk.syncDirectory(parent));
   }
 
   private static void refuseForeignFiles(Disk disk, Path path) throws IOException {

@@ -22,6 +22,7 @@ import java.io.SyncFailedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
@@ -120,6 +121,16 @@ class DirectoriesTest {
     assertThat(
             hosts.log(2).append(TestBatches.of(3), new AppendOptions(Acks.ALL, 3, TIMEOUT)).join())
         .isEqualTo(3);
+  }
+
+  @Test
+  void aNewDirectoryInNewFoldersComesThroughAPowerCut() throws IOException {
+    hosts.stop(1);
+    hosts.moreDirectories.put(1, List.of("second", "a/b/c/d/e/f/third"));
+    Member before = hosts.start(1).self();
+    hosts.cutPower(new Random(1), List.of(1));
+
+    assertThat(hosts.start(1).self()).isEqualTo(before);
   }
 
   @Test
