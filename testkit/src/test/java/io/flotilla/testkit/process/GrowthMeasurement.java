@@ -194,7 +194,7 @@ class GrowthMeasurement {
       admin
           .createTopics(
               List.of(
-                  new NewTopic(BIG, 1, (short) 3).configs(Map.of("segment.bytes", "134217728"))))
+                  new NewTopic(BIG, 1, (short) 3).configs(Map.of("segment.bytes", "134217728", "min.cleanable.dirty.ratio", "0"))))
           .all()
           .get();
       Loads.bulk(
