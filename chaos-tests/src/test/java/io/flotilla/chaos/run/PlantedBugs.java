@@ -5,9 +5,11 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 
 import io.flotilla.chaos.node.ChaosNode;
 import io.flotilla.log.disk.Sync;
+import io.flotilla.node.groups.state.StoredOffset;
 import java.lang.invoke.MethodHandles;
 import java.util.OptionalLong;
 import net.bytebuddy.ByteBuddy;
+import net.bytebuddy.asm.Advice;
 import net.bytebuddy.asm.MemberSubstitution;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
@@ -19,6 +21,7 @@ import net.bytebuddy.implementation.Implementation;
 import net.bytebuddy.implementation.MethodCall;
 import net.bytebuddy.matcher.ElementMatcher;
 import net.bytebuddy.pool.TypePool;
+import org.jspecify.annotations.Nullable;
 
 /** Mains of nodes with a bug. Each changes one method of the product before its class is loaded. */
 final class PlantedBugs {
@@ -58,6 +61,38 @@ final class PlantedBugs {
           "accept",
           MethodCall.invoke(OptionalLong.class.getMethod("empty")));
       ChaosNode.main(args);
+    }
+  }
+
+  /** Takes every segment to be from 1970. */
+  public static final class EverythingIsOld {
+    public static void main(String[] args) throws Exception {
+      replace("io.flotilla.log.segment.Outline", "latestMillis", FixedValue.value(0L));
+      ChaosNode.main(args);
+    }
+  }
+
+  /** Removes tombstones when their time is up, but not the records that they delete. */
+  public static final class NothingIsSuperseded {
+    public static void main(String[] args) throws Exception {
+      replace("io.flotilla.log.compaction.Superseded", "contains", FixedValue.value(false));
+      ChaosNode.main(args);
+    }
+  }
+
+  /** Forgets the committed offsets when it takes over as a coordinator. */
+  public static final class OffsetsAreNotLoaded {
+    public static void main(String[] args) throws Exception {
+      change(
+          "io.flotilla.node.groups.codec.GroupFormat",
+          "readOffset",
+          (builder, method) -> builder.visit(Advice.to(OffsetsAreNotLoaded.class).on(method)));
+      ChaosNode.main(args);
+    }
+
+    @Advice.OnMethodExit
+    static void forget(@Advice.Return(readOnly = false) @Nullable StoredOffset offset) {
+      offset = null;
     }
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flotilla.chaos.checker.Rule;
 import io.flotilla.chaos.checker.Verdict;
+import io.flotilla.chaos.history.Workload;
 import io.flotilla.chaos.schedule.Suite;
 import java.io.IOException;
 import org.junit.jupiter.api.Tag;
@@ -13,9 +14,15 @@ import org.junit.jupiter.api.Test;
 @Tag("chaos")
 class PlantedBugsTest {
   private static Verdict verdictOf(Class<?> bug, String suite, int steps) throws IOException {
+    return verdictOf(bug, Workload.APPEND, suite, steps);
+  }
+
+  private static Verdict verdictOf(Class<?> bug, Workload workload, String suite, int steps)
+      throws IOException {
     Verdict verdict =
         Trials.verdictOf(
-            Trials.plan(new Subject.Own(3, bug), Suite.named(suite).orElseThrow(), 1, steps));
+            Trials.plan(
+                new Subject.Own(3, bug), workload, Suite.named(suite).orElseThrow(), 1, steps));
     Trials.assertOutcome(verdict, Verdict.Outcome.INVALID);
     return verdict;
   }
@@ -36,6 +43,29 @@ class PlantedBugsTest {
   void thePartitionSuiteCatchesAnAcknowledgementBeforeTheCommit() throws IOException {
     assertThat(verdictOf(PlantedBugs.AckBeforeCommit.class, "partition", 7).lostWrites())
         .isPositive();
+  }
+
+  @Test
+  void theRetentionWorkloadCatchesADeletionBeforeItsTime() throws IOException {
+    Verdict verdict = verdictOf(PlantedBugs.EverythingIsOld.class, Workload.RETENTION, "pause", 1);
+
+    assertThat(verdict.count(Rule.EARLY_DELETION)).isPositive();
+  }
+
+  @Test
+  void theCompactionWorkloadCatchesAValueThatOutlivesItsTombstone() throws IOException {
+    Verdict verdict =
+        verdictOf(PlantedBugs.NothingIsSuperseded.class, Workload.COMPACTION, "pause", 2);
+
+    assertThat(verdict.count(Rule.RETURNED_KEY)).isPositive();
+  }
+
+  @Test
+  void aGroupWorkloadCatchesACoordinatorThatForgetsOffsets() throws IOException {
+    Verdict verdict =
+        verdictOf(PlantedBugs.OffsetsAreNotLoaded.class, Workload.CLASSIC_GROUP, "kill", 1);
+
+    assertThat(verdict.count(Rule.LOST_COMMIT)).isPositive();
   }
 
   @Test
