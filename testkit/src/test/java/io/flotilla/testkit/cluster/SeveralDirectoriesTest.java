@@ -7,11 +7,13 @@ import io.flotilla.log.DirectoryStatus;
 import io.flotilla.log.disk.Disk;
 import io.flotilla.log.disk.FaultyDisk;
 import io.flotilla.node.metadata.MetadataImage;
+import io.flotilla.node.metadata.NewTopic;
 import io.flotilla.testkit.EmbeddedCluster;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,11 +21,10 @@ import org.apache.kafka.clients.admin.LogDirDescription;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.KafkaStorageException;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Three nodes with two disks each. */
+/** Nodes with two disks each. */
 class SeveralDirectoriesTest {
   private final Map<String, FaultyDisk> disksOfNodeOne =
       new ConcurrentHashMap<>(Map.of("left", new FaultyDisk(), "right", new FaultyDisk()));
@@ -31,12 +32,11 @@ class SeveralDirectoriesTest {
   private EmbeddedCluster cluster;
   private Clients clients;
 
-  @BeforeEach
-  void start() {
+  private void start(int nodes) {
     cluster =
         EmbeddedCluster.start(
             directory,
-            3,
+            nodes,
             Map.of("log.dirs", "left,right"),
             id -> id == 1 ? oneDiskForEachDirectory() : Disk.local());
     clients = new Clients(cluster);
@@ -50,6 +50,7 @@ class SeveralDirectoriesTest {
 
   @Test
   void replicasAreSpreadAndAFailedDiskTakesOnlyItsOwnThoughItHadTheMetadata() throws Exception {
+    start(3);
     clients.create("spread", 6);
     clients.writeToAll("spread", "before");
     assertThat(describe().values()).hasSize(2).allMatch(it -> it.replicaInfos().size() == 3);
@@ -83,6 +84,7 @@ class SeveralDirectoriesTest {
 
   @Test
   void aNodeStartsWithADeadDiskAndRefillsTheOneThatReplacesIt() throws Exception {
+    start(3);
     clients.create("spread", 4);
     clients.writeToAll("spread", "before");
     Path dead = directoryOfMetadata();
@@ -105,6 +107,26 @@ class SeveralDirectoriesTest {
     eventually().until(() -> partitionsInSyncOnNodeOne() == 4);
     assertThat(describe().values())
         .allMatch(it -> it.error() == null && !it.replicaInfos().isEmpty());
+  }
+
+  @Test
+  void aLoneNodeThatLosesItsMetadataStopsAndIsWholeOnceTheDiskIsMended() throws Exception {
+    start(1);
+    clients.create("spread", 2);
+    clients.writeToAll("spread", "before");
+    String name = directoryOfMetadata().getFileName().toString();
+
+    disksOfNodeOne.get(name).failSyncs();
+    cluster.node(1).cluster().createTopic(NewTopic.withDefaults("unsynced"), false, Duration.ZERO);
+
+    assertThat(cluster.node(1).stopped())
+        .failsWithin(Duration.ofSeconds(30))
+        .withThrowableThat()
+        .withMessageContaining("metadata cannot be repaired");
+    disksOfNodeOne.put(name, new FaultyDisk());
+    cluster.start(1);
+    assertThat(List.of(clients.read("spread", 0), clients.read("spread", 1)))
+        .containsOnly(List.of("before"));
   }
 
   private long partitionsInSyncOnNodeOne() throws Exception {
