@@ -99,6 +99,7 @@ class GroupVersionsTest {
               .setGroupId(group.id())
               .setMemberId(memberId)
               .setGenerationId(joined.generationId());
+      sync.setProtocolType("connect").setProtocolName("sessioned");
       sync.assignments()
           .add(
               new SyncGroupRequestAssignment().setMemberId(memberId).setAssignment(new byte[] {2}));
@@ -132,6 +133,19 @@ class GroupVersionsTest {
   }
 
   @Test
+void aJoinThatWaitsIsToldToComeAgainWhenAnotherNeedsItsMemory() {
+ client.call(group.joinRequest(""), 3, JoinGroupResponseData.class);
+ RawClient waiting = FLEET.connect(1).send(group.joinRequest(""), 3);
+ eventually().until(() -> describe(group.id(), 5).members().size() == 2);
+ JoinGroupRequestData large = new TestGroup(FLEET, FLEET.newName()).joinRequest("");
+ large.protocols().find("sessioned").setMetadata(new byte[3 << 20]);
+
+ assertError(client.call(large, 3, JoinGroupResponseData.class).errorCode(), Errors.NONE);
+
+ assertError(waiting.receive(JoinGroupResponseData.class).errorCode(), Errors.REBALANCE_IN_PROGRESS);
+}
+
+@Test
   void commitAndFetch() {
     TestTopic topic = FLEET.topic();
     for (short version : versionsOf(ApiKeys.OFFSET_FETCH)) {
@@ -182,6 +196,7 @@ class GroupVersionsTest {
                 .setPartitions(List.of(new OffsetDeleteRequestPartition())));
     assertError(client.call(delete, OffsetDeleteResponseData.class).errorCode(), Errors.NONE);
     assertThat(group.offsets(client)).isEmpty();
+    assertThat(group.delete(client, 2)).isEqualTo(Errors.NONE);
   }
 
   @Test

@@ -1,5 +1,7 @@
 package io.flotilla.node.coordinator.shard;
 
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.Slice;
 import io.flotilla.node.coordinator.EventFormat;
@@ -17,7 +19,9 @@ import org.apache.kafka.common.record.internal.Record;
  * predecessors committed, and nothing is appended meanwhile. Owned by the coordinator's thread.
  */
 final class Loader<E> {
-  /** Small enough that the thread's other shards hardly wait. */
+  private static final Logger LOG = LoggerFactory.getLogger(Loader.class);
+
+/** Small enough that the thread's other shards hardly wait. */
   private static final int READ_BYTES = 256 << 10;
 
   private static final Duration RETRY_DELAY = Duration.ofMillis(20);
@@ -48,10 +52,7 @@ final class Loader<E> {
       node.thread()
           .after(
               log.read(nextOffset, READ_BYTES, true),
-              slice -> {
-                apply(slice);
-                start(whenLoaded);
-              },
+              slice -> take(slice, whenLoaded),
               underRepairOrCompaction -> retry(whenLoaded));
     } else if (node.cluster().image().endOffset() < imageOffset) {
       retry(whenLoaded);
@@ -64,15 +65,23 @@ final class Loader<E> {
     node.thread().schedule(RETRY_DELAY, () -> start(whenLoaded));
   }
 
-  private void apply(Slice slice) {
-    ByteBuffer bytes = ByteBuffer.allocate(slice.size());
-    try (slice) {
-      slice.copyTo(bytes);
-      nextOffset = slice.nextOffset();
-    } catch (IOException e) {
-      throw new UncheckedIOException("Topic " + partition.topic().name() + " cannot be read.", e);
-    }
-    for (Record record : MemoryRecords.readableRecords(bytes.flip()).records()) {
+/** A read error may be a directory's, which ends the leadership and not the node. */
+private void take(Slice slice, Runnable whenLoaded) {
+ ByteBuffer bytes = ByteBuffer.allocate(slice.size());
+ try (slice) {
+  slice.copyTo(bytes);
+  nextOffset = slice.nextOffset();
+ } catch (IOException e) {
+  LOG.debug("Topic {} cannot be read", partition.topic().name(), e);
+  retry(whenLoaded);
+  return;
+ }
+ apply(bytes.flip());
+ start(whenLoaded);
+}
+
+private void apply(ByteBuffer batches) {
+    for (Record record : MemoryRecords.readableRecords(batches).records()) {
       if (ImageMark.hasKey(record.key())) {
         imageOffset = ImageMark.read(record.value());
       } else {

@@ -39,10 +39,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ConsumerGroup implements LiveGroup {
 
-  /** A partition moves in two members' heartbeats, so they come faster while the group changes. */
-  private static final int HURRIED_INTERVAL_MILLIS = 250;
-
-  private final GroupLimits limits;
+  private final Pace pace;
   private final Supplier<UUID> randomIds;
   private final Roster<ConsumerMember> roster;
   private final Targets targets = new Targets();
@@ -51,11 +48,9 @@ public final class ConsumerGroup implements LiveGroup {
   /** In uptime, by member id: when it must have given up what it was told to. */
   private final Map<String, Long> revocationDeadlines = new HashMap<>();
 
-  private long hurryUntil;
-
   public ConsumerGroup(
       GroupStore store, String groupId, GroupLimits limits, Supplier<UUID> randomIds) {
-    this.limits = limits;
+    pace = new Pace(limits.consumerHeartbeatIntervalMillis());
     this.randomIds = randomIds;
     roster =
         new Roster<>(
@@ -205,16 +200,13 @@ public final class ConsumerGroup implements LiveGroup {
     if (moved) {
       hold(member, next, step);
     }
-    boolean hurry =
-        step.uptimeMillis() < hurryUntil
-            || !Reconciliation.isDone(member.withHolding(next), groupEpoch);
-    int interval = limits.consumerHeartbeatIntervalMillis();
+    boolean settled = Reconciliation.isDone(member.withHolding(next), groupEpoch);
     boolean tell =
         heartbeat.isFull() || (moved && !next.assigned().equals(member.holding().assigned()));
     return new Guidance(
         memberId,
         next.epoch(),
-        hurry ? Math.min(interval, HURRIED_INTERVAL_MILLIS) : interval,
+        pace.intervalMillis(settled, roster.size(), step.uptimeMillis()),
         tell ? next.assigned() : null);
   }
 
@@ -227,7 +219,7 @@ public final class ConsumerGroup implements LiveGroup {
       roster.put(
           roster.header().nextGeneration(state, Targets.assignorOf(members), step.epochMillis()),
           step);
-      hurryUntil = step.uptimeMillis() + limits.consumerHeartbeatIntervalMillis();
+      pace.noteChange(step.uptimeMillis());
     }
   }
 

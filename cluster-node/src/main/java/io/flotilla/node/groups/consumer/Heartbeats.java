@@ -42,7 +42,7 @@ final class Heartbeats {
           "There is no assignor %s: use one of %s."
               .formatted(heartbeat.assignor(), new TreeSet<>(Assignor.BY_NAME.keySet())));
     }
-    if (heartbeat.pattern() != null) {
+    if (heartbeat.pattern() != null && !heartbeat.pattern().isEmpty()) {
       TopicPattern.compile(heartbeat.pattern());
     }
   }

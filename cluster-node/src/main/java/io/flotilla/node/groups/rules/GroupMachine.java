@@ -97,6 +97,10 @@ public final class GroupMachine implements StateMachine<GroupEvent> {
     if (live.get(groupId) instanceof ClassicGroup) {
       throw new GroupException(Reason.UNKNOWN_GROUP, otherProtocol(groupId, "classic"));
     }
+    if (heartbeat.epoch() != ConsumerHeartbeat.JOIN
+        && store.existing(groupId).header().type() != GroupType.CONSUMER) {
+      throw new GroupException(Reason.UNKNOWN_GROUP, "Group " + groupId + " is a classic group.");
+    }
     ConsumerGroup group =
         live.get(groupId) instanceof ConsumerGroup existing
             ? existing

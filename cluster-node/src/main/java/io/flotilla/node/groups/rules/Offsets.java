@@ -10,10 +10,12 @@ import io.flotilla.node.groups.Commit;
 import io.flotilla.node.groups.CommittedOffset;
 import io.flotilla.node.groups.GroupException;
 import io.flotilla.node.groups.GroupException.Reason;
+import io.flotilla.node.groups.GroupState;
 import io.flotilla.node.groups.PartitionId;
 import io.flotilla.node.groups.state.GroupEvent;
 import io.flotilla.node.groups.state.GroupLimits;
 import io.flotilla.node.groups.state.GroupStore;
+import io.flotilla.node.groups.state.Header;
 import io.flotilla.node.groups.state.LiveGroup;
 import io.flotilla.node.groups.state.Roster;
 import io.flotilla.node.groups.state.StoredGroup;
@@ -98,6 +100,11 @@ public final class Offsets {
     GroupException refusal =
         new GroupException(Reason.SUBSCRIBED_TO_TOPIC, "The group subscribes to this topic.");
     remove(group, it -> partitions.contains(it) && !inUse.test(it), step);
+    if (!group.exists()) {
+      // A group of offsets alone outlasts them, until it expires or is deleted.
+      step.emit(
+          new GroupEvent.HeaderSet(groupId, Header.BLANK.in(GroupState.EMPTY, step.epochMillis())));
+    }
     return partitions.stream().filter(inUse).collect(toMap(it -> it, it -> refusal));
   }
 

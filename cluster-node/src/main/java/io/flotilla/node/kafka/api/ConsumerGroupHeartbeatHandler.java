@@ -35,6 +35,9 @@ final class ConsumerGroupHeartbeatHandler extends Handler<ConsumerGroupHeartbeat
   @Override
   CompletableFuture<ConsumerGroupHeartbeatResponseData> answer(
       ConsumerGroupHeartbeatRequestData body, Request request) {
+    if (body.groupId().isBlank()) {
+      return completedFuture(failed(Refusal.invalidRequest("A group id cannot be empty.")));
+    }
     if (request.version() >= FIRST_VERSION_WITH_OWN_ID && body.memberId().isBlank()) {
       return completedFuture(failed(Refusal.invalidRequest("A member must choose its own id.")));
     }

@@ -42,12 +42,12 @@ final class DescribeGroupsHandler extends Handler<DescribeGroupsRequestData> {
     return groups
         .describe(groupId)
         .thenApply(group -> replyFor(GroupWords.requireType(group, GroupType.CLASSIC)))
+        .exceptionally(failure -> failed(Refusal.of(failure), version))
         .thenApply(
             it ->
-                body.includeAuthorizedOperations()
+                body.includeAuthorizedOperations() && it.errorCode() == Errors.NONE.code()
                     ? it.setAuthorizedOperations(Operations.ON_GROUP)
                     : it)
-        .exceptionally(failure -> failed(Refusal.of(failure), version))
         .thenApply(described -> described.setGroupId(groupId));
   }
 

@@ -1,5 +1,7 @@
 package io.flotilla.node.kafka.api;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.flotilla.node.groups.Claim;
 import io.flotilla.node.groups.Groups;
 import io.flotilla.node.groups.Opaque;
@@ -15,6 +17,8 @@ import org.apache.kafka.common.protocol.Errors;
 
 /** Takes the leader's assignment, and gives each member of a classic group its part. */
 final class SyncGroupHandler extends RoundHandler<SyncGroupRequestData> {
+  private static final int FIRST_VERSION_WITH_PROTOCOL = 5;
+
   private final Groups groups;
 
   SyncGroupHandler(Groups groups) {
@@ -24,6 +28,11 @@ final class SyncGroupHandler extends RoundHandler<SyncGroupRequestData> {
 
   @Override
   CompletableFuture<SyncGroupResponseData> answer(SyncGroupRequestData body, Request request) {
+    if (request.version() >= FIRST_VERSION_WITH_PROTOCOL
+        && (body.protocolType() == null || body.protocolName() == null)) {
+      return completedFuture(
+          new SyncGroupResponseData().setErrorCode(Errors.INCONSISTENT_GROUP_PROTOCOL.code()));
+    }
     Map<String, Opaque> assignments = new HashMap<>();
     body.assignments().forEach(it -> assignments.put(it.memberId(), new Opaque(it.assignment())));
     Claim claim = new Claim(body.memberId(), body.groupInstanceId(), body.generationId());

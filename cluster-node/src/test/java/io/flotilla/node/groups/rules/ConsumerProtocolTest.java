@@ -45,7 +45,7 @@ class ConsumerProtocolTest {
   void aGroupAtRestStoresNothingAndSlowsItsHeartbeats() {
     assertThat(first.sendBare().heartbeatIntervalMillis()).isLessThan(Rig.INTERVAL_MILLIS);
     int logSize = rig.logSize();
-    rig.pass(Rig.INTERVAL_MILLIS);
+    rig.pass(2 * Rig.INTERVAL_MILLIS);
     rig.addPartitions("unrelated", 1);
 
     assertThat(first.sendBare()).isEqualTo(new Guidance("first", 1, Rig.INTERVAL_MILLIS, null));
@@ -161,6 +161,9 @@ class ConsumerProtocolTest {
 
     assertThat(classic.generation()).isGreaterThan(first.epoch);
     assertRefused(Reason.UNKNOWN_GROUP, second::beat);
+    rig.leave(classic);
+    assertRefused(Reason.UNKNOWN_GROUP, first::beat);
+    assertThat(second.beat().owned).hasSize(4);
   }
 
   @ParameterizedTest

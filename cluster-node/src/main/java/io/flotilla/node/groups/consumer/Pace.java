@@ -1,0 +1,31 @@
+package io.flotilla.node.groups.consumer;
+
+/**
+ * How soon a member is to send its next heartbeat. A partition moves only through heartbeats, and
+ * the Java client takes up an assignment no sooner than its next one. So they come fast just after
+ * a change, and slow down as it recedes.
+ */
+final class Pace {
+  private static final int FASTEST_MILLIS = 20;
+  private static final int UNSETTLED_MILLIS = 250;
+
+  private final int restingMillis;
+  private long changedUptimeMillis = Integer.MIN_VALUE * 2L;
+
+  Pace(int restingMillis) {
+    this.restingMillis = restingMillis;
+  }
+
+  void noteChange(long uptimeMillis) {
+    changedUptimeMillis = uptimeMillis;
+  }
+
+  /** However large the group, its hurry costs at most a heartbeat a millisecond. */
+  int intervalMillis(boolean memberIsSettled, int members, long uptimeMillis) {
+    long millis = (uptimeMillis - changedUptimeMillis) / 2;
+    if (!memberIsSettled) {
+      millis = Math.min(millis, UNSETTLED_MILLIS);
+    }
+    return (int) Math.min(restingMillis, Math.max(millis, Math.max(FASTEST_MILLIS, members)));
+  }
+}
