@@ -9,6 +9,7 @@ import io.flotilla.log.ReplicatedLog;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.metadata.Partition;
 import io.flotilla.node.metadata.Topic;
+import io.flotilla.node.settings.TopicSettings;
 import org.jspecify.annotations.Nullable;
 
 /** A partition that this node led, in the given epoch, when a request looked it up. */
@@ -38,6 +39,11 @@ public record LedPartition(Topic topic, ReplicatedLog log, int epoch) {
           "The leader epoch is " + epoch + ", not " + knownEpoch + ".");
     }
     return new LedPartition(topic, log, epoch);
+  }
+
+  /** As in Kafka 4, a setting above the replication factor asks for every replica. */
+  public int minInSync(TopicSettings settings) {
+    return Math.min(settings.minInsyncReplicas(), topic.replicationFactor());
   }
 
   public boolean isStillLed() {

@@ -81,11 +81,10 @@ public final class Write {
       abandon(refusal);
       return;
     }
-    // As in Kafka 4, a setting above the replication factor asks for every replica.
-    int minInSync = Math.min(settings.minInsyncReplicas(), partition.topic().replicationFactor());
+
     partition
         .log()
-        .append(bytes, new AppendOptions(acks, minInSync, timeout))
+        .append(bytes, new AppendOptions(acks, partition.minInSync(settings), timeout))
         .whenComplete(
             (offset, failure) -> {
               if (failure == null) {

@@ -115,6 +115,14 @@ class AdminTest {
   }
 
   @Test
+  void onlyTheClusterCreatesItsInternalTopic() {
+    NewTopic offsets = new NewTopic("__consumer_offsets", 1, (short) 1);
+
+    assertThatThrownBy(() -> admin.createTopics(List.of(offsets)).all().get())
+        .hasMessageContaining("is internal, and is created at its first use");
+  }
+
+  @Test
   void validatingCreatesNothing() throws Exception {
     NewTopic topic = new NewTopic(FLEET.newName(), 1, (short) 1);
 

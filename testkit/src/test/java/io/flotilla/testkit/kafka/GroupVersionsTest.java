@@ -2,6 +2,7 @@ package io.flotilla.testkit.kafka;
 
 import static io.flotilla.testkit.kafka.EveryVersionTest.versionsOf;
 import static io.flotilla.testkit.kafka.Fleet.assertError;
+import static io.flotilla.testkit.kafka.Fleet.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ import org.apache.kafka.common.message.FindCoordinatorRequestData;
 import org.apache.kafka.common.message.FindCoordinatorResponseData;
 import org.apache.kafka.common.message.HeartbeatRequestData;
 import org.apache.kafka.common.message.HeartbeatResponseData;
+import org.apache.kafka.common.message.JoinGroupRequestData;
 import org.apache.kafka.common.message.JoinGroupResponseData;
 import org.apache.kafka.common.message.LeaveGroupRequestData;
 import org.apache.kafka.common.message.LeaveGroupRequestData.MemberIdentity;
@@ -133,19 +135,20 @@ class GroupVersionsTest {
   }
 
   @Test
-void aJoinThatWaitsIsToldToComeAgainWhenAnotherNeedsItsMemory() {
- client.call(group.joinRequest(""), 3, JoinGroupResponseData.class);
- RawClient waiting = FLEET.connect(1).send(group.joinRequest(""), 3);
- eventually().until(() -> describe(group.id(), 5).members().size() == 2);
- JoinGroupRequestData large = new TestGroup(FLEET, FLEET.newName()).joinRequest("");
- large.protocols().find("sessioned").setMetadata(new byte[3 << 20]);
+  void aJoinThatWaitsIsToldToComeAgainWhenAnotherNeedsItsMemory() {
+    client.call(group.joinRequest(""), 3, JoinGroupResponseData.class);
+    RawClient waiting = FLEET.connect(1).send(group.joinRequest(""), 3);
+    eventually().until(() -> describe(group.id(), 5).members().size() == 2);
+    JoinGroupRequestData large = new TestGroup(FLEET, FLEET.newName()).joinRequest("");
+    large.protocols().find("sessioned").setMetadata(new byte[3 << 20]);
 
- assertError(client.call(large, 3, JoinGroupResponseData.class).errorCode(), Errors.NONE);
+    assertError(client.call(large, 3, JoinGroupResponseData.class).errorCode(), Errors.NONE);
 
- assertError(waiting.receive(JoinGroupResponseData.class).errorCode(), Errors.REBALANCE_IN_PROGRESS);
-}
+    assertError(
+        waiting.receive(JoinGroupResponseData.class).errorCode(), Errors.REBALANCE_IN_PROGRESS);
+  }
 
-@Test
+  @Test
   void commitAndFetch() {
     TestTopic topic = FLEET.topic();
     for (short version : versionsOf(ApiKeys.OFFSET_FETCH)) {

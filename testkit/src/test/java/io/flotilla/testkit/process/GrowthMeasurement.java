@@ -194,7 +194,9 @@ class GrowthMeasurement {
       admin
           .createTopics(
               List.of(
-                  new NewTopic(BIG, 1, (short) 3).configs(Map.of("segment.bytes", "134217728", "min.cleanable.dirty.ratio", "0"))))
+                  new NewTopic(BIG, 1, (short) 3)
+                      .configs(
+                          Map.of("segment.bytes", "134217728", "min.cleanable.dirty.ratio", "0"))))
           .all()
           .get();
       Loads.bulk(

@@ -1,18 +1,17 @@
 package io.flotilla.node.coordinator.shard;
 
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.Slice;
 import io.flotilla.node.coordinator.EventFormat;
 import io.flotilla.node.coordinator.StateMachine;
 import io.flotilla.node.partition.LedPartition;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.Record;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Applies a partition's records to a new machine. A leader that serves has all that its
@@ -21,7 +20,7 @@ import org.apache.kafka.common.record.internal.Record;
 final class Loader<E> {
   private static final Logger LOG = LoggerFactory.getLogger(Loader.class);
 
-/** Small enough that the thread's other shards hardly wait. */
+  /** Small enough that the thread's other shards hardly wait. */
   private static final int READ_BYTES = 256 << 10;
 
   private static final Duration RETRY_DELAY = Duration.ofMillis(20);
@@ -65,22 +64,22 @@ final class Loader<E> {
     node.thread().schedule(RETRY_DELAY, () -> start(whenLoaded));
   }
 
-/** A read error may be a directory's, which ends the leadership and not the node. */
-private void take(Slice slice, Runnable whenLoaded) {
- ByteBuffer bytes = ByteBuffer.allocate(slice.size());
- try (slice) {
-  slice.copyTo(bytes);
-  nextOffset = slice.nextOffset();
- } catch (IOException e) {
-  LOG.debug("Topic {} cannot be read", partition.topic().name(), e);
-  retry(whenLoaded);
-  return;
- }
- apply(bytes.flip());
- start(whenLoaded);
-}
+  /** A read error may be a directory's, which ends the leadership and not the node. */
+  private void take(Slice slice, Runnable whenLoaded) {
+    ByteBuffer bytes = ByteBuffer.allocate(slice.size());
+    try (slice) {
+      slice.copyTo(bytes);
+      nextOffset = slice.nextOffset();
+    } catch (IOException e) {
+      LOG.debug("Topic {} cannot be read", partition.topic().name(), e);
+      retry(whenLoaded);
+      return;
+    }
+    apply(bytes.flip());
+    start(whenLoaded);
+  }
 
-private void apply(ByteBuffer batches) {
+  private void apply(ByteBuffer batches) {
     for (Record record : MemoryRecords.readableRecords(batches).records()) {
       if (ImageMark.hasKey(record.key())) {
         imageOffset = ImageMark.read(record.value());

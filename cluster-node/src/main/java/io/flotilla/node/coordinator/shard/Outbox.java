@@ -114,8 +114,7 @@ final class Outbox {
     SimpleRecord[] records = batch.records.toArray(SimpleRecord[]::new);
     ByteBuffer bytes = MemoryRecords.withRecords(Compression.NONE, records).buffer();
     Topic topic = requireNonNull(node.cluster().image().topic(partition.topic().id()));
-    int copies =
-        Math.min(node.cluster().settings(topic).minInsyncReplicas(), topic.replicationFactor());
+    int copies = partition.minInSync(node.cluster().settings(topic));
     AppendOptions options = new AppendOptions(Acks.ALL, copies, timeout);
     node.thread()
         .after(
