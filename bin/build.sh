@@ -39,7 +39,7 @@ prepare() {
   command -v "$java" >/dev/null ||
     fail "Cannot find $java: install JDK 17 or later, and put it on the PATH or in JAVA_HOME."
   sources=$(cd "$root" &&
-    find pom.xml {raft-log,cluster-node,"$module"}/{pom.xml,src/main} "${@:4}" -type f -exec cksum {} + |
+    find pom.xml {raft-log,api,client,cluster-node,"$module"}/{pom.xml,src/main} "${@:4}" -type f -exec cksum {} + |
     LC_ALL=C sort | cksum)
   if ! is_fresh; then
     mkdir -p "$root/target"

@@ -31,7 +31,7 @@ final class Checkout implements AutoCloseable {
 
   Checkout(Path parent) throws IOException {
     root = parent.resolve("my checkout");
-    for (String module : List.of("raft-log", "cluster-node", "cli")) {
+    for (String module : List.of("raft-log", "api", "client", "cluster-node", "cli")) {
       Files.createDirectories(root.resolve(module + "/src/main"));
       copy(module + "/pom.xml");
     }

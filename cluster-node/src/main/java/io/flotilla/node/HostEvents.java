@@ -4,6 +4,7 @@ import io.flotilla.log.HostListener;
 import io.flotilla.log.Leadership;
 import io.flotilla.log.LogId;
 import io.flotilla.node.cluster.core.Core;
+import io.flotilla.node.grpc.GrpcFront;
 import io.flotilla.node.lag.LagAnswers;
 import java.nio.file.Path;
 import java.util.Set;
@@ -17,13 +18,15 @@ import java.util.function.Consumer;
 final class HostEvents implements HostListener {
   private final CompletableFuture<Core> core = new CompletableFuture<>();
   private final CompletableFuture<LagAnswers> lag = new CompletableFuture<>();
+  private final CompletableFuture<GrpcFront> grpc = new CompletableFuture<>();
   private final Consumer<Throwable> onFault;
 
   HostEvents(Consumer<Throwable> onFault) {
     this.onFault = onFault;
   }
 
-  void deliverTo(Core target, LagAnswers lagAnswers) {
+  void deliverTo(Core target, LagAnswers lagAnswers, GrpcFront front) {
+    grpc.complete(front);
     lag.complete(lagAnswers);
     core.complete(target);
   }
@@ -50,6 +53,9 @@ final class HostEvents implements HostListener {
 
   @Override
   public CompletableFuture<byte[]> called(int fromNodeId, byte[] request) {
+    if (GrpcFront.takes(request)) {
+      return grpc.thenCompose(it -> it.answer(request));
+    }
     return LagAnswers.takes(request)
         ? lag.thenCompose(it -> it.answer(request))
         : core.thenCompose(it -> it.called(request));

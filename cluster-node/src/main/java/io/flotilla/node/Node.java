@@ -6,6 +6,9 @@ import io.flotilla.log.host.LogHost;
 import io.flotilla.log.host.Platform;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.cluster.core.Core;
+import io.flotilla.node.grpc.GrpcFront;
+import io.flotilla.node.grpc.call.Threads;
+import io.flotilla.node.grpc.service.Backend;
 import io.flotilla.node.kafka.KafkaServer;
 import io.flotilla.node.lag.Lags;
 import io.flotilla.node.partition.KafkaRecords;
@@ -20,7 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One running node: the log host, the core and the coordinator over it, and the Kafka front over
+ * One running node: the log host, the core and the coordinator over it, and the two fronts over
  * all. Safe to use from any thread. Every fault reaches one handler, which stops the node and fails
  * {@link #stopped}.
  */
@@ -36,6 +39,7 @@ public final class Node implements AutoCloseable {
   private final Core core;
   private final Coordination coordination;
   private final KafkaServer kafka;
+  private final GrpcFront grpc;
   private final CompletableFuture<Throwable> firstFault;
   private final CompletableFuture<Void> serving = new CompletableFuture<>();
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
@@ -47,12 +51,14 @@ public final class Node implements AutoCloseable {
       Core core,
       Coordination coordination,
       KafkaServer kafka,
+      GrpcFront grpc,
       CompletableFuture<Throwable> firstFault) {
     this.id = id;
     this.host = host;
     this.core = core;
     this.coordination = coordination;
     this.kafka = kafka;
+    this.grpc = grpc;
     this.firstFault = firstFault;
   }
 
@@ -74,18 +80,31 @@ public final class Node implements AutoCloseable {
     Core core = new Core(settings, host, clock, firstFault::complete);
     Coordination coordination =
         new Coordination(settings, core.cluster(), host, clock, firstFault::complete);
-    KafkaServer kafka;
+    KafkaServer kafka = null;
+    GrpcFront grpc;
     try {
       kafka = KafkaServer.bind(settings, core.cluster(), coordination.groups(), host, clock);
+      grpc =
+          GrpcFront.bind(
+              new Backend(
+                  settings,
+                  core.cluster(),
+                  coordination.groups(),
+                  coordination.lags(),
+                  host,
+                  clock,
+                  Threads.create()),
+              firstFault::complete);
     } catch (RuntimeException e) {
       try (host;
           core;
-          coordination) {
+          coordination;
+          KafkaServer bound = kafka) {
         throw e;
       }
     }
-    Node node = new Node(settings.nodeId(), host, core, coordination, kafka, firstFault);
-    events.deliverTo(core, coordination.answers());
+    Node node = new Node(settings.nodeId(), host, core, coordination, kafka, grpc, firstFault);
+    events.deliverTo(core, coordination.answers(), grpc);
     coordination.start();
     core.start(node::serve);
     // A fault is reported on a thread that the stop has to wait for.
@@ -136,6 +155,7 @@ public final class Node implements AutoCloseable {
   private void serve() {
     if (!stopping.get()) {
       kafka.startServing();
+      grpc.startServing();
       serving.complete(null);
     }
   }
@@ -149,7 +169,8 @@ public final class Node implements AutoCloseable {
     try (host;
         core;
         coordination;
-        kafka) {
+        kafka;
+        grpc) {
       if (handOver) {
         CompletableFuture.anyOf(retire(), firstFault).join();
       }

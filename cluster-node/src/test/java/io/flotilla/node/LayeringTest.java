@@ -33,6 +33,7 @@ class LayeringTest {
         .whereLayer("node")
         .mayOnlyAccessLayers(
             "kafka",
+            "grpc",
             "lag",
             "group coordinator",
             "groups",
@@ -44,6 +45,9 @@ class LayeringTest {
         .whereLayer("kafka")
         .mayOnlyAccessLayers(
             "groups", "coordinator", "partition", "cluster", "metadata", "settings")
+        .whereLayer("grpc")
+        .mayOnlyAccessLayers(
+            "lag", "groups", "coordinator", "partition", "cluster", "metadata", "settings")
         .whereLayer("lag")
         .mayOnlyAccessLayers(
             "group coordinator", "groups", "partition", "core", "cluster", "metadata")
@@ -146,6 +150,16 @@ class LayeringTest {
         .check(CLASSES);
   }
 
+  @Test
+  void onlyTheGrpcFrontKnowsGrpc() {
+    noClasses()
+        .that(not(resideInAPackage("io.flotilla.node.grpc..")))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("io.grpc..", "io.flotilla.v1", "com.google.protobuf..")
+        .check(CLASSES);
+  }
+
   private static LayeredArchitecture layers() {
     return layeredArchitecture()
         .consideringOnlyDependenciesInLayers()
@@ -156,6 +170,8 @@ class LayeringTest {
         .definedBy("io.flotilla.node")
         .layer("kafka")
         .definedBy("io.flotilla.node.kafka..")
+        .layer("grpc")
+        .definedBy("io.flotilla.node.grpc..")
         .layer("partition")
         .definedBy("io.flotilla.node.partition..")
         .layer("lag")

@@ -105,6 +105,16 @@ public final class EmbeddedCluster implements AutoCloseable {
     return nodeIds().stream().map(this::address).collect(joining(","));
   }
 
+  /** The {@code host:port} of a node's gRPC listener. */
+  public String grpcAddress(int id) {
+    return settings(id).grpcListeners().get(0).advertisedAddress();
+  }
+
+  /** The addresses for {@code FlotillaClient.connect}. */
+  public String grpcBootstrap() {
+    return nodeIds().stream().map(this::grpcAddress).collect(joining(","));
+  }
+
   /** A node that is running. */
   public Node node(int id) {
     return present(running.get(id), id, "running");

@@ -53,6 +53,16 @@ public final class ProcessCluster implements AutoCloseable {
     return nodeIds().stream().map(this::address).collect(joining(","));
   }
 
+  /** The {@code host:port} of a node's gRPC listener. */
+  public String grpcAddress(int id) {
+    return cluster.grpcAddress(id);
+  }
+
+  /** The addresses for {@code FlotillaClient.connect}. */
+  public String grpcBootstrap() {
+    return nodeIds().stream().map(this::grpcAddress).collect(joining(","));
+  }
+
   public boolean isRunning(int id) {
     return cluster.node(id).isRunning();
   }

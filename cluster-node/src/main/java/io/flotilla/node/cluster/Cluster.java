@@ -47,6 +47,11 @@ public interface Cluster {
   /** This node and the registered nodes that it can reach, in the order of their ids. */
   List<Registration> liveNodes();
 
+  /** Whether this node reaches no majority. It cannot tell if the others are dead or if it is. */
+  default boolean isCutOff() {
+    return 2 * liveNodes().size() <= image().nodes().size();
+  }
+
   /** Who leads a partition now, and who is in sync. */
   Leadership leadership(Partition partition);
 

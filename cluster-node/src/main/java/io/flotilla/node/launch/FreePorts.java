@@ -1,5 +1,6 @@
 package io.flotilla.node.launch;
 
+import io.flotilla.node.settings.GrpcSettings;
 import io.flotilla.node.settings.Peers;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -17,14 +18,18 @@ public final class FreePorts {
 
   private FreePorts() {}
 
-  /** The first of a row of free loopback ports, whose peer ports are free too. */
+  /** The first of a row of free loopback ports, whose gRPC and peer ports are free too. */
   public static int row(int nodes) {
     return ThreadLocalRandom.current()
         .ints(ATTEMPTS, LOWEST, HIGHEST)
         .filter(
             first ->
                 IntStream.range(first, first + nodes)
-                    .allMatch(port -> isFree(port) && isFree(port + Peers.PORT_DISTANCE)))
+                    .allMatch(
+                        port ->
+                            isFree(port)
+                                && isFree(port + GrpcSettings.PORT_DISTANCE)
+                                && isFree(port + Peers.PORT_DISTANCE)))
         .findFirst()
         .orElseThrow(() -> new LaunchException("Found no " + nodes + " free ports in a row."));
   }

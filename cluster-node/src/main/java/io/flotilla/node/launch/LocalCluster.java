@@ -6,6 +6,7 @@ import static io.flotilla.node.settings.NodeSettings.NODE_ID;
 import static io.flotilla.node.settings.NodeSettings.PORT;
 
 import io.flotilla.node.settings.Address;
+import io.flotilla.node.settings.GrpcSettings;
 import io.flotilla.node.settings.Peers;
 import io.flotilla.node.settings.Settings;
 import io.flotilla.node.settings.SettingsSources;
@@ -24,7 +25,12 @@ import java.util.stream.Stream;
 public final class LocalCluster {
   /** The settings that follow from the layout, and so cannot be chosen. */
   public static final Set<String> LAYOUT_KEYS =
-      Set.of(NODE_ID.name(), PORT.name(), LOG_DIRS.name(), CLUSTER_PEERS.name());
+      Set.of(
+          NODE_ID.name(),
+          PORT.name(),
+          GrpcSettings.PORT.name(),
+          LOG_DIRS.name(),
+          CLUSTER_PEERS.name());
 
   private static final String FOLDER_PREFIX = "node-";
 
@@ -73,6 +79,11 @@ public final class LocalCluster {
   /** The {@code host:port} of a node's first Kafka listener, as its file has it. */
   public String address(int id) {
     return settings(id, Map.of()).listeners().get(0).advertisedAddress();
+  }
+
+  /** The same for its first gRPC listener. */
+  public String grpcAddress(int id) {
+    return settings(id, Map.of()).grpcListeners().get(0).advertisedAddress();
   }
 
   /**

@@ -7,6 +7,7 @@ import io.flotilla.node.Node;
 import io.flotilla.node.settings.Listener;
 import io.flotilla.node.settings.Settings;
 import java.time.Duration;
+import java.util.List;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -46,7 +47,11 @@ public final class NodeRunner {
     try {
       // If the node never serves, stopped() tells why.
       if (node.serving().handle((serving, failure) -> failure == null).join()) {
-        LOG.info("Node {} serves Kafka clients on {}.", settings.nodeId(), addresses(settings));
+        LOG.info(
+            "Node {} serves Kafka clients on {}, and gRPC clients on {}.",
+            settings.nodeId(),
+            addresses(settings.listeners()),
+            addresses(settings.grpcListeners()));
         whenServing.run();
       }
       node.stopped().join();
@@ -80,7 +85,7 @@ public final class NodeRunner {
     Runtime.getRuntime().halt(1);
   }
 
-  private static String addresses(Settings settings) {
-    return settings.listeners().stream().map(Listener::advertisedAddress).collect(joining(", "));
+  private static String addresses(List<Listener> listeners) {
+    return listeners.stream().map(Listener::advertisedAddress).collect(joining(", "));
   }
 }

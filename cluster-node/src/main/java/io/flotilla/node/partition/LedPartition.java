@@ -42,8 +42,21 @@ public record LedPartition(Topic topic, ReplicatedLog log, int epoch) {
   }
 
   /** As in Kafka 4, a setting above the replication factor asks for every replica. */
-  public int minInSync(TopicSettings settings) {
+  public static int minInSync(Topic topic, TopicSettings settings) {
     return Math.min(settings.minInsyncReplicas(), topic.replicationFactor());
+  }
+
+  /** Only its coordinator changes the records of an internal topic. */
+  public static void refuseIfInternal(@Nullable Topic topic) {
+    if (topic != null && topic.isInternal()) {
+      throw new PartitionException(
+          PartitionException.Reason.INTERNAL_TOPIC,
+          "Topic " + topic.name() + " is internal, and clients may only read it.");
+    }
+  }
+
+  public int minInSync(TopicSettings settings) {
+    return minInSync(topic, settings);
   }
 
   public boolean isStillLed() {

@@ -25,7 +25,9 @@ public final class PartitionException extends RuntimeException {
     /** The node has no memory for the batch just now, so sending it again may help. */
     NO_ROOM,
     /** The topic's cleanup policy does not let records be deleted. */
-    KEPT_BY_POLICY
+    KEPT_BY_POLICY,
+    /** The topic is one of the cluster's own. */
+    INTERNAL_TOPIC
   }
 
   /** One of the records that a batch was refused for, by its place in the batch. */

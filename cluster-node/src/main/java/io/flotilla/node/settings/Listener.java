@@ -3,7 +3,7 @@ package io.flotilla.node.settings;
 import java.net.InetSocketAddress;
 
 /**
- * One port for Kafka clients. A client is told the other nodes' listeners of the same name.
+ * One port for clients. A client is told the other nodes' listeners of the same name.
  *
  * @param name in upper case
  * @param bindAddress resolved, and possibly the wildcard address

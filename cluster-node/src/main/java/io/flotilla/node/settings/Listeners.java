@@ -24,11 +24,7 @@ import java.util.stream.Stream;
 
 /** Works out a node's listeners from the five settings that bear on them. */
 final class Listeners {
-  static final Format<Map<String, Address>> ADDRESSES =
-      Format.of(
-          Kind.STRING,
-          "a list like PLAINTEXT://host:9092, with each name once",
-          text -> byName(text, "://", Address::parse));
+  static final Format<Map<String, Address>> ADDRESSES = addressesLike("PLAINTEXT://host:9092");
   static final Format<Map<String, String>> PROTOCOLS =
       Format.of(
           Kind.STRING,
@@ -77,8 +73,34 @@ final class Listeners {
     if (!given.has(LISTENERS)) {
       warnIfOnlyOnLoopback(given, advertised.values(), notices);
     }
+    return combine(bound, LISTENERS, advertised, ADVERTISED_LISTENERS);
+  }
+
+  static Format<Map<String, Address>> addressesLike(String example) {
+    return Format.of(
+        Kind.STRING,
+        "a list like " + example + ", with each name once",
+        text -> byName(text, "://", Address::parse));
+  }
+
+  /** Gives each bound address the one to tell clients. The keys are the settings to blame. */
+  static List<Listener> combine(
+      Map<String, Address> bound,
+      Setting<?> boundKey,
+      Map<String, Address> advertised,
+      Setting<?> advertisedKey) {
     List<Listener> listeners = new ArrayList<>();
-    bound.forEach((name, address) -> listeners.add(listener(name, address, advertised)));
+    bound.forEach(
+        (name, address) -> {
+          Address told = advertised.getOrDefault(name, address);
+          if (advertised.containsKey(name) && told.isWildcard() && !told.host().isEmpty()) {
+            throw new SettingsException(
+                "%s has %s, which no client can connect to: use this machine's name."
+                    .formatted(advertisedKey, told));
+          }
+          String host = told.isWildcard() ? machineName(advertisedKey) : told.host();
+          listeners.add(new Listener(name, address.resolve(boundKey), host, told.port()));
+        });
     return List.copyOf(listeners);
   }
 
@@ -132,26 +154,13 @@ final class Listeners {
     }
   }
 
-  private static Listener listener(String name, Address bound, Map<String, Address> advertised) {
-    Address told = advertised.get(name);
-    if (told == null) {
-      told = bound;
-    } else if (told.isWildcard() && !told.host().isEmpty()) {
-      throw new SettingsException(
-          "advertised.listeners has %s, which no client can connect to: use this machine's name."
-              .formatted(told));
-    }
-    String host = told.isWildcard() ? machineName() : told.host();
-    return new Listener(name, bound.resolve(LISTENERS), host, told.port());
-  }
-
-  private static String machineName() {
+  private static String machineName(Setting<?> advertisedKey) {
     try {
       return InetAddress.getLocalHost().getCanonicalHostName();
     } catch (UnknownHostException e) {
       throw new SettingsException(
-          "This machine's name does not resolve: set advertised.listeners to an address that"
-              + " clients can reach.",
+          "This machine's name does not resolve: set %s to an address that clients can reach."
+              .formatted(advertisedKey),
           e);
     }
   }

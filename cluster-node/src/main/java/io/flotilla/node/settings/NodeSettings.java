@@ -245,7 +245,7 @@ public final class NodeSettings {
 
   /** Every node setting. */
   public static final List<Setting<?>> ALL =
-      Stream.of(GENERAL, TopicDefaults.NODE_SETTINGS, GroupSettings.ALL)
+      Stream.of(GENERAL, GrpcSettings.ALL, TopicDefaults.NODE_SETTINGS, GroupSettings.ALL)
           .flatMap(List::stream)
           .toList();
 

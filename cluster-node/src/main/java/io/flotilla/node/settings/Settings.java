@@ -30,6 +30,7 @@ public final class Settings {
   private final Map<Setting<?>, Object> values = new HashMap<>();
   private final List<String> notices = new ArrayList<>();
   private final List<Listener> listeners;
+  private final List<Listener> grpcListeners;
   private final HostConfig hostConfig;
 
   Settings(Given given) {
@@ -42,6 +43,7 @@ public final class Settings {
         given.texts());
     listeners = Listeners.resolve(given, notices::add);
     hostConfig = hostConfig(given, listeners);
+    grpcListeners = GrpcSettings.resolve(given, listeners);
     if (!ignored.isEmpty()) {
       // Only the keys: a value could be a password.
       notices.add(
@@ -74,6 +76,11 @@ public final class Settings {
   /** The listeners for Kafka clients: at least one, in the order that they were given. */
   public List<Listener> listeners() {
     return listeners;
+  }
+
+  /** The listeners for gRPC clients: at least one, in the order that they were given. */
+  public List<Listener> grpcListeners() {
+    return grpcListeners;
   }
 
   public HostConfig hostConfig() {
@@ -118,9 +125,15 @@ public final class Settings {
             PORT,
             Integer.toString(listeners.get(0).bindAddress().getPort()),
             LISTENERS,
-            listenerList(listener -> text(listener.bindAddress())),
+            listenerList(listeners, listener -> text(listener.bindAddress())),
             ADVERTISED_LISTENERS,
-            listenerList(Listener::advertisedAddress),
+            listenerList(listeners, Listener::advertisedAddress),
+            GrpcSettings.PORT,
+            Integer.toString(grpcListeners.get(0).bindAddress().getPort()),
+            GrpcSettings.LISTENERS,
+            listenerList(grpcListeners, listener -> text(listener.bindAddress())),
+            GrpcSettings.ADVERTISED_LISTENERS,
+            listenerList(grpcListeners, Listener::advertisedAddress),
             DEFAULT_REPLICATION_FACTOR,
             Integer.toString(replicas),
             TopicDefaults.MIN_INSYNC_REPLICAS.base(),
@@ -129,7 +142,7 @@ public final class Settings {
     return derived.containsKey(setting) ? derived.get(setting) : setting.defaultText();
   }
 
-  private String listenerList(Function<Listener, String> address) {
+  private static String listenerList(List<Listener> listeners, Function<Listener, String> address) {
     return listeners.stream()
         .map(listener -> listener.name() + "://" + address.apply(listener))
         .collect(joining(","));

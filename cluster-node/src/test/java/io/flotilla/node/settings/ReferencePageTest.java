@@ -20,6 +20,7 @@ class ReferencePageTest {
   void thePageSaysWhatTheCodeDefines() throws IOException {
     String page = Files.readString(PAGE);
     String expected = replaceTable(page, "node", settings(NodeSettings.GENERAL));
+    expected = replaceTable(expected, "grpc", settings(GrpcSettings.ALL));
     expected = replaceTable(expected, "groups", settings(GroupSettings.ALL));
     expected = replaceTable(expected, "refused", demands());
     expected = replaceTable(expected, "topic", inherited());

@@ -1,7 +1,5 @@
 package io.flotilla.node.cluster.core;
 
-import static java.util.stream.Collectors.toMap;
-
 import io.flotilla.log.ClusterIdentity;
 import io.flotilla.log.Leadership;
 import io.flotilla.log.LogId;
@@ -22,6 +20,7 @@ import io.flotilla.node.settings.NodeSettings;
 import io.flotilla.node.settings.Settings;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -199,11 +198,15 @@ public final class Core implements AutoCloseable {
   }
 
   private static Registration registrationOf(Member self, Settings settings) {
-    Map<String, Endpoint> listeners =
-        settings.listeners().stream()
-            .collect(
-                toMap(
-                    Listener::name, it -> new Endpoint(it.advertisedHost(), it.advertisedPort())));
+    Map<String, Endpoint> listeners = new HashMap<>();
+    settings.listeners().forEach(it -> listeners.put(it.name(), endpointOf(it)));
+    settings
+        .grpcListeners()
+        .forEach(it -> listeners.put(Registration.grpcKey(it.name()), endpointOf(it)));
     return new Registration(self, listeners);
+  }
+
+  private static Endpoint endpointOf(Listener listener) {
+    return new Endpoint(listener.advertisedHost(), listener.advertisedPort());
   }
 }

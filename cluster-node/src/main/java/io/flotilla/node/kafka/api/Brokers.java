@@ -35,14 +35,9 @@ final class Brokers {
     return cluster.liveNodes().stream().map(Registration::nodeId).collect(Collectors.toSet());
   }
 
-  /** Whether this node reaches no majority. It cannot tell if the others are dead or if it is. */
-  boolean isCutOff() {
-    return 2 * cluster.liveNodes().size() <= cluster.image().nodes().size();
-  }
-
   /** The live nodes; or all of them if this one is cut off, since a client may reach the rest. */
   List<Broker> toAdvertise() {
-    return isCutOff() ? registered() : addressed(cluster.liveNodes());
+    return cluster.isCutOff() ? registered() : addressed(cluster.liveNodes());
   }
 
   List<Broker> registered() {

@@ -62,7 +62,7 @@ final class DeleteRecordsHandler extends Handler<DeleteRecordsRequestData> {
 
   private CompletableFuture<Long> delete(
       @Nullable Topic topic, DeleteRecordsPartition wanted, Duration timeout) {
-    TopicKey.refuseIfInternal(topic);
+    LedPartition.refuseIfInternal(topic);
     LedPartition partition =
         LedPartition.find(cluster, topic, wanted.partitionIndex(), LedPartition.ANY_EPOCH);
     return RecordDeletion.before(

@@ -77,7 +77,7 @@ final class MetadataHandler extends Handler<MetadataRequestData> {
 
   /** Waits briefly for each topic, which spares the client a warning and another round. */
   private Map<String, CompletableFuture<Errors>> createMissing(MetadataRequestData body) {
-    if (!createsTopics || !body.allowAutoTopicCreation() || brokers.isCutOff()) {
+    if (!createsTopics || !body.allowAutoTopicCreation() || cluster.isCutOff()) {
       return Map.of();
     }
     return body.topics().stream()
@@ -191,7 +191,7 @@ final class MetadataHandler extends Handler<MetadataRequestData> {
     if (body.includeClusterAuthorizedOperations()) {
       reply.setClusterAuthorizedOperations(Operations.ON_CLUSTER);
     }
-    if (brokers.isCutOff() && (topics.isEmpty() || !topics.stream().allMatch(this::isServed))) {
+    if (cluster.isCutOff() && (topics.isEmpty() || !topics.stream().allMatch(this::isServed))) {
       // A client keeps asking the node that it is connected to, however little that one knows.
       client.dismissAfter(DISMISSAL_DELAY);
     }

@@ -108,7 +108,7 @@ final class ProduceHandler extends Handler<ProduceRequestData> {
           if (acks < -1 || acks > 1) {
             throw new Refusal(Errors.INVALID_REQUIRED_ACKS, "acks must be -1, 0 or 1.");
           }
-          TopicKey.refuseIfInternal(topic);
+          LedPartition.refuseIfInternal(topic);
           addWrite(key.lead(cluster, topic, part.index(), LedPartition.ANY_EPOCH), part, result);
         } catch (Refusal | PartitionException e) {
           refuse(topic, result, e);

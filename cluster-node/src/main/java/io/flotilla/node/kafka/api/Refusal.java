@@ -94,6 +94,7 @@ final class Refusal extends RuntimeException {
       case INVALID_TIMESTAMP -> Errors.INVALID_TIMESTAMP;
       case NO_ROOM -> Errors.REQUEST_TIMED_OUT;
       case KEPT_BY_POLICY -> Errors.POLICY_VIOLATION;
+      case INTERNAL_TOPIC -> Errors.INVALID_TOPIC_EXCEPTION;
     };
   }
 

@@ -27,15 +27,6 @@ record TopicKey(boolean byId, String name, Uuid id) {
     return byId ? image.topic(fromKafka(id)) : image.topic(name);
   }
 
-  /** Only its coordinator changes the records of an internal topic. */
-  static void refuseIfInternal(@Nullable Topic topic) {
-    if (topic != null && topic.isInternal()) {
-      throw new Refusal(
-          Errors.INVALID_TOPIC_EXCEPTION,
-          "Topic " + topic.name() + " is internal, and clients may only read it.");
-    }
-  }
-
   /** Looks up a partition of the topic that {@link #find} gave. */
   LedPartition lead(Cluster cluster, @Nullable Topic topic, int index, int knownEpoch) {
     if (byId && topic == null) {
