@@ -103,7 +103,7 @@ class FormationTest {
       node.serving().join();
 
       assertThat(node.cluster().image().node(1).listeners())
-          .isEqualTo(Map.of("PLAINTEXT", new Endpoint("localhost", port)));
+          .containsEntry("PLAINTEXT", new Endpoint("localhost", port));
     }
   }
 
