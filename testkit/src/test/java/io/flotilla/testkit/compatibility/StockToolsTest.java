@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** kcat and Kafka's command-line tools, unchanged, against three nodes. */
@@ -166,6 +167,72 @@ class StockToolsTest {
     Tool getOffsets = kafka("GetOffsetShell");
     assertThat(getOffsets.run("--topic perf").lines()).containsExactly("perf:0:20000");
     assertThat(getOffsets.run("--topic perf --time earliest").lines()).containsExactly("perf:0:0");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"classic", "consumer"})
+  void consoleConsumerResumesWhereItsGroupStopped(String protocol) throws Exception {
+    String name = "resumed-" + protocol;
+    kcat().feed("a\nb\nc\n", "-P -t " + name);
+    Tool consumer = kafka("consumer.ConsoleConsumer");
+    String member = consoleMember(name, protocol);
+
+    assertThat(consumer.run(member + " --max-messages 2").lines()).containsExactly("a", "b");
+    assertThat(consumer.run(member + " --max-messages 1").lines()).containsExactly("c");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"classic,range", "consumer,uniform"})
+  void consumerGroupsDescribesALiveGroupAndCannotDeleteIt(String protocol, String assignor)
+      throws Exception {
+    String name = "live-" + protocol;
+    kcat().feed("a\n", "-P -t " + name);
+    Tool groups = kafka("consumer.group.ConsumerGroupCommand");
+
+    try (Tool.Running member =
+        kafka("consumer.ConsoleConsumer").start("", consoleMember(name, protocol))) {
+      await().atMost(Duration.ofSeconds(30)).until(() -> member.lines().contains("a"));
+
+      assertThat(groups.run("--describe --state --group " + name))
+          .containsPattern(assignor + " +Stable +1");
+      assertThat(groups.run("--describe --members --verbose --group " + name))
+          .containsPattern("/127.0.0.1 +console-consumer +1 .*" + name + ":0");
+      assertThat(groups.attempt("", "--delete --group " + name).toString())
+          .contains("GroupNotEmptyException");
+    }
+  }
+
+  @Test
+  void consumerGroupsListsShowsLagResetsAndDeletes() throws Exception {
+    kcat().feed("a\nb\nc\n", "-P -t bills");
+    Tool groups = kafka("consumer.group.ConsumerGroupCommand");
+    String read = "-G billing -X auto.offset.reset=earliest -e bills";
+    assertThat(kcat().run(read).lines()).containsExactly("a", "b", "c");
+    assertThat(groups.run("--list").lines()).contains("billing");
+
+    groups.run("--reset-offsets --group billing --topic bills --shift-by -2 --execute");
+    assertThat(groups.run("--describe --group billing"))
+        .containsPattern("billing +bills +0 +1 +3 +2 ");
+    assertThat(kcat().run(read).lines()).containsExactly("b", "c");
+
+    assertThat(groups.run("--delete --group billing")).contains("was successful");
+    assertThat(groups.run("--list").lines()).doesNotContain("billing");
+    assertThat(kcat().run(read).lines()).containsExactly("a", "b", "c");
+  }
+
+  @Test
+  void consumerPerfReadsEveryRecord() throws Exception {
+    kcat().feed("record\n".repeat(20_000), "-P -t drained");
+
+    String report = kafka("ConsumerPerformance").run("--topic drained --num-records 20000");
+
+    assertThat(report).contains("data.consumed.in.nMsg", ", 20000, ").doesNotContain("WARNING");
+  }
+
+  /** The console consumer's arguments for a group and a topic of the same name. */
+  private static String consoleMember(String name, String protocol) {
+    return "--topic %s --group %s --from-beginning --command-property group.protocol=%s"
+        .formatted(name, name, protocol);
   }
 
   private Tool kcat() {

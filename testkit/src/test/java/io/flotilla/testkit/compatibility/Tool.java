@@ -18,6 +18,11 @@ record Tool(List<String> command, Path scratch) {
     return new Tool(List.of("kcat", "-b", bootstrap), scratch);
   }
 
+  /** A program in src/test/clients, which uses another language's client library. */
+  static Tool script(String interpreter, String file, String bootstrap, Path scratch) {
+    return new Tool(List.of(interpreter, "src/test/clients/" + file, bootstrap), scratch);
+  }
+
   /** One of Kafka's own tools, on a class path that has nothing of Flotilla's. */
   static Tool kafka(String mainClass, String bootstrap, Path scratch) throws IOException {
     String file = System.getProperty("kafka.tools.classpath.file");
@@ -47,20 +52,48 @@ record Tool(List<String> command, Path scratch) {
   }
 
   Result attempt(String input, String arguments) throws Exception {
+    try (Running running = start(input, arguments)) {
+      return running.awaitEnd();
+    }
+  }
+
+  Running start(String input, String arguments) throws IOException {
     List<String> words = new ArrayList<>(command);
     words.addAll(List.of(arguments.split(" ")));
-    Path out = scratch.resolve("out");
-    Path err = scratch.resolve("err");
+    Path files = Files.createTempDirectory(scratch, "run");
+    Path out = files.resolve("out");
+    Path err = files.resolve("err");
     Process process =
         new ProcessBuilder(words)
-            .redirectInput(Files.writeString(scratch.resolve("in"), input).toFile())
+            .redirectInput(Files.writeString(files.resolve("in"), input).toFile())
             .redirectOutput(out.toFile())
             .redirectError(err.toFile())
             .start();
-    try {
+    return new Running(arguments, process, out, err);
+  }
+
+  /** A tool's process, which is killed when this is closed. */
+  record Running(String arguments, Process process, Path out, Path err) implements AutoCloseable {
+    /** What it has printed so far. It fails if the tool has failed. */
+    List<String> lines() throws IOException {
+      assertThat(process.isAlive() || process.exitValue() == 0).as(Files.readString(err)).isTrue();
+      return Files.readAllLines(out);
+    }
+
+    /** Sends SIGTERM, and waits for a clean end. */
+    void stop() throws Exception {
+      process.destroy();
+      Result result = awaitEnd();
+      assertThat(result.status()).as("%s: %s", arguments, result).isZero();
+    }
+
+    private Result awaitEnd() throws Exception {
       assertThat(process.waitFor(60, TimeUnit.SECONDS)).as("%s ends", arguments).isTrue();
       return new Result(process.exitValue(), Files.readString(out), Files.readString(err));
-    } finally {
+    }
+
+    @Override
+    public void close() {
       process.destroyForcibly();
     }
   }
