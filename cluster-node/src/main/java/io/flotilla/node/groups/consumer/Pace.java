@@ -7,6 +7,7 @@ package io.flotilla.node.groups.consumer;
  */
 final class Pace {
   private static final int FASTEST_MILLIS = 20;
+  private static final int MILLIS_PER_MEMBER = 5;
   private static final int UNSETTLED_MILLIS = 250;
 
   private final int restingMillis;
@@ -20,12 +21,13 @@ final class Pace {
     changedUptimeMillis = uptimeMillis;
   }
 
-  /** However large the group, its hurry costs at most a heartbeat a millisecond. */
+  /** However large the group, its hurry costs at most 200 heartbeats a second. */
   int intervalMillis(boolean memberIsSettled, int members, long uptimeMillis) {
     long millis = (uptimeMillis - changedUptimeMillis) / 2;
     if (!memberIsSettled) {
       millis = Math.min(millis, UNSETTLED_MILLIS);
     }
-    return (int) Math.min(restingMillis, Math.max(millis, Math.max(FASTEST_MILLIS, members)));
+    long shortest = Math.max(FASTEST_MILLIS, (long) MILLIS_PER_MEMBER * members);
+    return (int) Math.min(restingMillis, Math.max(millis, shortest));
   }
 }
