@@ -54,6 +54,9 @@ public interface ReplicatedLog {
   /** The offset after the last committed record that this replica has. */
   long committedOffset();
 
+  /** The offset that the next record would get. */
+  long assignedOffset();
+
   /**
    * The committed offset, once a majority has confirmed that this replica still leads. It is never
    * below a write that was acknowledged with {@link Acks#ALL} before the call.

@@ -26,7 +26,11 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * {@link FlotillaClient} as parameters. Tests that share a cluster must not run in parallel.
  */
 public final class FlotillaExtension
-    implements BeforeAllCallback, BeforeEachCallback, AfterEachCallback, AfterAllCallback, ParameterResolver {
+    implements BeforeAllCallback,
+        BeforeEachCallback,
+        AfterEachCallback,
+        AfterAllCallback,
+        ParameterResolver {
   private final int nodes;
   private final Map<String, String> settings;
   private @Nullable Running running;
@@ -62,7 +66,8 @@ public final class FlotillaExtension
   /** For its addresses, and to stop and start nodes. */
   public EmbeddedCluster cluster() {
     if (running == null) {
-      throw new IllegalStateException("The cluster runs only during tests: register the extension.");
+      throw new IllegalStateException(
+          "The cluster runs only during tests: register the extension.");
     }
     return running.cluster();
   }
@@ -111,7 +116,9 @@ public final class FlotillaExtension
     if (running == null) {
       Path directory = Files.createTempDirectory("flotilla-");
       try {
-        running = new Running(EmbeddedCluster.start(directory, nodes, settings), directory, owner.getUniqueId());
+        running =
+            new Running(
+                EmbeddedCluster.start(directory, nodes, settings), directory, owner.getUniqueId());
       } catch (RuntimeException e) {
         delete(directory);
         throw e;

@@ -20,6 +20,7 @@ public final class Appender {
 
   private final Executor loop;
   private final Executor workers;
+  private final OffsetLookup offsets;
   private final Recompressor recompressor;
   private final InstantSource clock;
 
@@ -29,6 +30,7 @@ public final class Appender {
   public Appender(Executor loop, Executor workers, Recompressor recompressor, InstantSource clock) {
     this.loop = loop;
     this.workers = workers;
+    this.offsets = new OffsetLookup(workers);
     this.recompressor = recompressor;
     this.clock = clock;
   }
@@ -39,7 +41,7 @@ public final class Appender {
       long nowMillis = clock.millis();
       for (Write write : writes) {
         write.prepare(nowMillis, recompressor);
-        write.append(acks, timeout);
+        write.append(acks, timeout, offsets);
       }
       return;
     }
@@ -53,7 +55,7 @@ public final class Appender {
             (nothing, fault) -> {
               for (Write write : writes) {
                 if (fault == null) {
-                  write.append(acks, timeout);
+                  write.append(acks, timeout, offsets);
                 } else {
                   write.abandon(fault);
                 }

@@ -76,22 +76,45 @@ public final class Write {
     }
   }
 
-  void append(Acks acks, Duration timeout) {
+  void append(Acks acks, Duration timeout, OffsetLookup offsets) {
     if (refusal != null) {
       abandon(refusal);
       return;
     }
 
-    partition
-        .log()
-        .append(bytes, new AppendOptions(acks, partition.minInSync(settings), timeout))
-        .whenComplete(
-            (offset, failure) -> {
-              if (failure == null) {
-                baseOffset.complete(offset);
-              } else {
-                baseOffset.completeExceptionally(failure);
+    long firstNewOffset = partition.log().assignedOffset();
+    CompletableFuture<Long> appended =
+        partition
+            .log()
+            .append(bytes, new AppendOptions(acks, partition.minInSync(settings), timeout));
+    if (settings.stampsAppendTime()) {
+      appended =
+          appended.thenCompose(
+              offset ->
+                  offset < firstNewOffset
+                      ? withOriginalTime(offset, offsets)
+                      : CompletableFuture.completedFuture(offset));
+    }
+    appended.whenComplete(
+        (offset, failure) -> {
+          if (failure == null) {
+            baseOffset.complete(offset);
+          } else {
+            baseOffset.completeExceptionally(failure);
+          }
+        });
+  }
+
+  /** A retry is told the time that the log has, unless the record cannot be read any more. */
+  private CompletableFuture<Long> withOriginalTime(long offset, OffsetLookup offsets) {
+    return offsets
+        .atOffset(partition, offset)
+        .handle(
+            (original, unreadable) -> {
+              if (original != null && original.offset() == offset) {
+                appendTimeMillis = original.timestampMillis();
               }
+              return offset;
             });
   }
 }

@@ -78,7 +78,8 @@ public interface LogHost extends AutoCloseable {
 
   /**
    * Sends a request of up to {@link ReplicatedLog#MAX_BATCH_BYTES} to a node's {@link
-   * HostListener#called}, this node's too. Fails with UNREACHABLE or TIMED_OUT.
+   * HostListener#called}, this node's too. Fails with UNREACHABLE, also if the answer is larger
+   * than that, or TIMED_OUT.
    */
   CompletableFuture<byte[]> call(int nodeId, byte[] request, Duration timeout);
 

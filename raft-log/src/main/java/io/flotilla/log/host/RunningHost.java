@@ -221,6 +221,9 @@ final class RunningHost implements LogHost {
 
   @Override
   public CompletableFuture<byte[]> call(int nodeId, byte[] request, Duration timeout) {
+    if (request.length > ReplicatedLog.MAX_BATCH_BYTES) {
+      throw new IllegalArgumentException("a call cannot have " + request.length + " bytes");
+    }
     return loop.submit(result -> replicas.call(nodeId, request, timeout, result));
   }
 

@@ -2,6 +2,7 @@ package io.flotilla.log.peer;
 
 import io.flotilla.log.HostListener;
 import io.flotilla.log.LogException;
+import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.loop.HostLoop;
 import io.flotilla.log.message.Message;
 import io.netty.buffer.ByteBufUtil;
@@ -65,6 +66,14 @@ public final class Calls {
   private CompletableFuture<Message.Answer> serve(int fromNodeId, long id, byte[] request) {
     return listener
         .called(fromNodeId, request)
+        .thenApply(
+            body -> {
+              if (body.length > ReplicatedLog.MAX_BATCH_BYTES) {
+                throw new IllegalStateException(
+                    "the answer has " + body.length + " bytes, which is more than a frame takes");
+              }
+              return body;
+            })
         .handle(
             (body, failure) ->
                 new Message.Answer(

@@ -129,6 +129,11 @@ final class LogHandle implements ReplicatedLog {
   }
 
   @Override
+  public long assignedOffset() {
+    return log.assignedOffset();
+  }
+
+  @Override
   public long committedOffset() {
     return log.segments().endOffset();
   }

@@ -172,6 +172,10 @@ class FormationTest {
         .failsWithin(TIMEOUT)
         .withThrowableThat()
         .withMessageContaining("nothing was asked");
+    assertThat(caller.call(1, new byte[2], TIMEOUT))
+        .failsWithin(TIMEOUT)
+        .withThrowableThat()
+        .withMessageContaining("more than a frame takes");
     hosts.stop(1);
     assertRefused(caller.call(1, new byte[] {7}, TIMEOUT), Reason.UNREACHABLE);
   }

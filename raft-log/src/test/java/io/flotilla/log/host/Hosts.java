@@ -57,9 +57,11 @@ final class Hosts implements AutoCloseable {
 
   /**
    * Below the ports that the system hands to outgoing connections, so a restart finds its own free.
+   * Each of the two JVMs that run tests has a range of its own.
    */
   private static final AtomicInteger NEXT_PORT =
-      new AtomicInteger(new Random().nextInt(10_000, 18_000));
+      new AtomicInteger(
+          10_000 + 5_000 * (Integer.getInteger("fork", 0) % 2) + new Random().nextInt(4_000));
 
   static {
     Awaitility.setDefaultTimeout(TIMEOUT);
@@ -177,6 +179,10 @@ final class Hosts implements AutoCloseable {
 
               @Override
               public CompletableFuture<byte[]> called(int fromNodeId, byte[] request) {
+                if (request.length == 2) {
+                  return CompletableFuture.completedFuture(
+                      new byte[ReplicatedLog.MAX_BATCH_BYTES + (2 << 20)]);
+                }
                 return request.length == 0
                     ? CompletableFuture.failedFuture(new IOException("nothing was asked"))
                     : CompletableFuture.completedFuture(

@@ -1,8 +1,22 @@
 package io.flotilla.testkit.grpc;
 
+import static io.flotilla.testkit.grpc.Stories.MOMENT;
+import static io.flotilla.testkit.grpc.Stories.create;
+import static io.flotilla.testkit.grpc.Stories.eventually;
+import static io.flotilla.testkit.grpc.Stories.failureOf;
+import static io.flotilla.testkit.grpc.Stories.numbers;
+import static io.flotilla.testkit.grpc.Stories.take;
+import static io.flotilla.testkit.grpc.Stories.texts;
+import static io.flotilla.testkit.grpc.Stories.threeNodes;
+import static io.flotilla.testkit.grpc.Stories.write;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
+
 import io.flotilla.client.Consumer;
 import io.flotilla.client.ConsumerOptions;
 import io.flotilla.client.FlotillaClient;
+import io.flotilla.client.FlotillaException.Reason;
 import io.flotilla.client.NewRecord;
 import io.flotilla.client.PartitionLag;
 import io.flotilla.client.Place;
@@ -27,20 +41,6 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.entry;
-import static io.flotilla.testkit.grpc.Stories.MOMENT;
-import static io.flotilla.testkit.grpc.Stories.eventually;
-import static io.flotilla.testkit.grpc.Stories.threeNodes;
-import static io.flotilla.testkit.grpc.Stories.create;
-import static io.flotilla.testkit.grpc.Stories.write;
-import static io.flotilla.testkit.grpc.Stories.numbers;
-import static io.flotilla.testkit.grpc.Stories.take;
-import static io.flotilla.testkit.grpc.Stories.texts;
-import static io.flotilla.testkit.grpc.Stories.failureOf;
-
-import io.flotilla.client.FlotillaException.Reason;
 
 class ConsumerTest {
   @RegisterExtension static final FlotillaExtension FLOTILLA = threeNodes();
@@ -50,10 +50,13 @@ class ConsumerTest {
     TopicPartition partition = create(client, "seek", 1).get(0);
     try (Producer producer = client.producer()) {
       for (int i = 0; i < 5; i++) {
-        producer.sendAsync(NewRecord.of("seek", Integer.toString(i)).withTimestamp(Instant.ofEpochSecond(10L * i)));
+        producer.sendAsync(
+            NewRecord.of("seek", Integer.toString(i))
+                .withTimestamp(Instant.ofEpochSecond(10L * i)));
       }
     }
-    Consumer consumer = client.consumer(ConsumerOptions.alone().withStart(Place.end()).withMaxPollRecords(1));
+    Consumer consumer =
+        client.consumer(ConsumerOptions.alone().withStart(Place.end()).withMaxPollRecords(1));
     consumer.assign(List.of(partition));
     assertThat(consumer.position(partition)).isEqualTo(5);
     assertThat(consumer.poll(MOMENT)).isEmpty();
@@ -76,10 +79,14 @@ class ConsumerTest {
     consumer.assign(partitions);
     consumer.pause(partitions.subList(0, 1));
 
-    assertThat(take(consumer, 3)).extracting(StoredRecord::partition).containsOnly(partitions.get(1));
+    assertThat(take(consumer, 3))
+        .extracting(StoredRecord::partition)
+        .containsOnly(partitions.get(1));
     assertThat(consumer.poll(MOMENT)).isEmpty();
     consumer.resume(partitions);
-    assertThat(take(consumer, 3)).extracting(StoredRecord::partition).containsOnly(partitions.get(0));
+    assertThat(take(consumer, 3))
+        .extracting(StoredRecord::partition)
+        .containsOnly(partitions.get(0));
   }
 
   @Test
@@ -96,7 +103,8 @@ class ConsumerTest {
     assertThat(texts(take(skips, 2))).containsExactly("3", "4");
     assertThat(failureOf(() -> take(strict, 1)).reason()).isEqualTo(Reason.OFFSET_OUT_OF_RANGE);
     skips.seek(partitions.get(0), Place.offset(6));
-    assertThat(failureOf(() -> take(skips, 1))).hasMessage("Offset 6 is past the end of trimmed-0: seek to another.");
+    assertThat(failureOf(() -> take(skips, 1)))
+        .hasMessage("Offset 6 is past the end of trimmed-0: seek to another.");
   }
 
   @Test
@@ -138,14 +146,23 @@ class ConsumerTest {
     assertThat(texts(take(first, 2))).isEqualTo(numbers(3, 5));
     assertThat(texts(take(second, 2))).isEqualTo(numbers(3, 5));
     assertThat(client.admin().group("pair").members()).hasSize(2);
-    assertThat(failureOf(() -> client.admin().resetOffsets("pair", Map.of(partitions.get(0), 0L))).reason()).isEqualTo(Reason.GROUP_IN_USE);
+    assertThat(
+            failureOf(() -> client.admin().resetOffsets("pair", Map.of(partitions.get(0), 0L)))
+                .reason())
+        .isEqualTo(Reason.GROUP_IN_USE);
   }
 
   @Test
   void aMemberThatStopsPollingLosesItsPartitionsAndCannotCommit(FlotillaClient client) {
     write(client, create(client, "slow", 1), 0, 2);
     List<String> events = new ArrayList<>();
-    Consumer consumer = member(client, ConsumerOptions.inGroup("slow").withMaxPollInterval(Duration.ofMillis(500)), "slow", "it", events);
+    Consumer consumer =
+        member(
+            client,
+            ConsumerOptions.inGroup("slow").withMaxPollInterval(Duration.ofMillis(500)),
+            "slow",
+            "it",
+            events);
     take(consumer, 2);
     eventually().until(() -> client.admin().group("slow").members().isEmpty());
 
@@ -155,18 +172,26 @@ class ConsumerTest {
   }
 
   @Test
-  void aMemberOutlivesItsCoordinatorAndItsCommitsKeepTheirOrder(FlotillaClient client, EmbeddedCluster cluster) {
+  void aMemberOutlivesItsCoordinatorAndItsCommitsKeepTheirOrder(
+      FlotillaClient client, EmbeddedCluster cluster) {
     TopicPartition partition = create(client, "lasting", 1).get(0);
     write(client, List.of(partition), 0, 9);
     List<String> events = new ArrayList<>();
-    Consumer consumer = member(client, ConsumerOptions.inGroup("lasting").withAutoCommit(false), "lasting", "it", events);
+    Consumer consumer =
+        member(
+            client,
+            ConsumerOptions.inGroup("lasting").withAutoCommit(false),
+            "lasting",
+            "it",
+            events);
     take(consumer, 9);
 
     cluster.halt(client.admin().group("lasting").coordinator());
     LongStream.range(0, 7).forEach(offset -> consumer.commitAsync(Map.of(partition, offset)));
     consumer.commit(Map.of(partition, 7L));
 
-    PartitionLag row = eventually().until(() -> client.admin().lag("lasting").get(0), it -> it.lag().isPresent());
+    PartitionLag row =
+        eventually().until(() -> client.admin().lag("lasting").get(0), it -> it.lag().isPresent());
     assertThat(row.committedOffset()).hasValue(7);
     assertThat(row.lag().orElseThrow().records()).isEqualTo(2);
     assertThat(row.owner().orElseThrow().clientId()).isEqualTo("flotilla-java");
@@ -177,7 +202,8 @@ class ConsumerTest {
   void aPoolKeepsEachKeyInOrderAndCommitsNothingPastAFailure(FlotillaClient client) {
     TopicPartition partition = create(client, "jobs", 1).get(0);
     try (Producer producer = client.producer()) {
-      IntStream.range(0, 300).forEach(i -> producer.sendAsync(NewRecord.of("jobs", "").withKey("key" + i % 3)));
+      IntStream.range(0, 300)
+          .forEach(i -> producer.sendAsync(NewRecord.of("jobs", "").withKey("key" + i % 3)));
     }
     Map<String, List<Long>> done = new ConcurrentHashMap<>();
     CountDownLatch othersDone = new CountDownLatch(200);
@@ -197,7 +223,10 @@ class ConsumerTest {
             });
 
     assertThatThrownBy(pool.stopped()::join).hasRootCauseMessage("boom");
-    assertThat(done.values()).allSatisfy(offsets -> assertThat(offsets).isSorted()).extracting(List::size).containsExactlyInAnyOrder(10, 100, 100);
+    assertThat(done.values())
+        .allSatisfy(offsets -> assertThat(offsets).isSorted())
+        .extracting(List::size)
+        .containsExactlyInAnyOrder(10, 100, 100);
     assertThat(client.admin().committedOffsets("pool")).containsExactly(entry(partition, 30L));
   }
 
@@ -208,7 +237,8 @@ class ConsumerTest {
     assertThatThrownBy(() -> consumer.poll(MOMENT)).hasMessageContaining("before polling");
     assertThatThrownBy(() -> consumer.subscribe("quiet")).hasMessageContaining("in a group");
     assertThatThrownBy(consumer::commit).hasMessageContaining("name of a group");
-    assertThatThrownBy(() -> consumer.position(partitions.get(0))).hasMessageContaining("not assigned");
+    assertThatThrownBy(() -> consumer.position(partitions.get(0)))
+        .hasMessageContaining("not assigned");
     consumer.assign(partitions);
 
     Thread poller = new Thread(() -> consumer.poll(Duration.ofDays(1_000_000)));
@@ -219,7 +249,12 @@ class ConsumerTest {
     eventually().until(() -> !poller.isAlive());
   }
 
-  private static Consumer member(FlotillaClient client, ConsumerOptions options, String topic, String name, List<String> events) {
+  private static Consumer member(
+      FlotillaClient client,
+      ConsumerOptions options,
+      String topic,
+      String name,
+      List<String> events) {
     Consumer consumer = client.consumer(options);
     consumer.subscribe(
         List.of(topic),

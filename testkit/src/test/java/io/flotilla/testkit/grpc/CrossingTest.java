@@ -1,5 +1,18 @@
 package io.flotilla.testkit.grpc;
 
+import static io.flotilla.testkit.grpc.Stories.MOMENT;
+import static io.flotilla.testkit.grpc.Stories.create;
+import static io.flotilla.testkit.grpc.Stories.eventually;
+import static io.flotilla.testkit.grpc.Stories.numbers;
+import static io.flotilla.testkit.grpc.Stories.readAll;
+import static io.flotilla.testkit.grpc.Stories.take;
+import static io.flotilla.testkit.grpc.Stories.texts;
+import static io.flotilla.testkit.grpc.Stories.write;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import io.flotilla.client.Compression;
 import io.flotilla.client.Consumer;
 import io.flotilla.client.ConsumerOptions;
@@ -20,24 +33,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
-import static io.flotilla.testkit.grpc.Stories.MOMENT;
-import static io.flotilla.testkit.grpc.Stories.eventually;
-import static io.flotilla.testkit.grpc.Stories.create;
-import static io.flotilla.testkit.grpc.Stories.write;
-import static io.flotilla.testkit.grpc.Stories.numbers;
-import static io.flotilla.testkit.grpc.Stories.take;
-import static io.flotilla.testkit.grpc.Stories.readAll;
-import static io.flotilla.testkit.grpc.Stories.texts;
-
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -45,6 +40,11 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The same topics and groups, through Kafka's client and through Flotilla's. */
 class CrossingTest {
@@ -58,24 +58,50 @@ class CrossingTest {
   void recordsCrossBothWaysInEachCodec(Compression codec, FlotillaClient client) {
     String topic = codec.name().toLowerCase(Locale.ROOT);
     TopicPartition partition = create(client, topic, 1).get(0);
-    try (Producer ours = client.producer(ProducerOptions.defaults().withCompression(codec).withLinger(Duration.ofSeconds(30)))) {
-      ours.sendAsync(NewRecord.of(topic, LONG_TEXT).withKey("k").withHeader("größe", "1").withTimestamp(Instant.ofEpochMilli(2_000)));
-      ours.sendAsync(NewRecord.of(topic, (byte[]) null).withHeaders(List.of(new Header("none", null))).withTimestamp(Instant.ofEpochMilli(1_000)));
+    try (Producer ours =
+        client.producer(
+            ProducerOptions.defaults().withCompression(codec).withLinger(Duration.ofSeconds(30)))) {
+      ours.sendAsync(
+          NewRecord.of(topic, LONG_TEXT)
+              .withKey("k")
+              .withHeader("größe", "1")
+              .withTimestamp(Instant.ofEpochMilli(2_000)));
+      ours.sendAsync(
+          NewRecord.of(topic, (byte[]) null)
+              .withHeaders(List.of(new Header("none", null)))
+              .withTimestamp(Instant.ofEpochMilli(1_000)));
     }
     try (KafkaProducer<String, String> theirs = kafkaProducer(topic)) {
-      theirs.send(new ProducerRecord<>(topic, 0, 2_000L, "k", LONG_TEXT, List.of(new RecordHeader("größe", "1".getBytes(UTF_8)))));
-      theirs.send(new ProducerRecord<>(topic, 0, 1_000L, null, null, List.of(new RecordHeader("none", null))));
+      theirs.send(
+          new ProducerRecord<>(
+              topic,
+              0,
+              2_000L,
+              "k",
+              LONG_TEXT,
+              List.of(new RecordHeader("größe", "1".getBytes(UTF_8)))));
+      theirs.send(
+          new ProducerRecord<>(
+              topic, 0, 1_000L, null, null, List.of(new RecordHeader("none", null))));
     }
 
     var first = tuple("k", LONG_TEXT, 2_000L, "[größe=1]");
     var second = tuple(null, null, 1_000L, "[none=null]");
     assertThat(readAll(client, partition))
-        .extracting(StoredRecord::keyText, StoredRecord::text, StoredRecord::timestampMillis, it -> it.headers().toString())
+        .extracting(
+            StoredRecord::keyText,
+            StoredRecord::text,
+            StoredRecord::timestampMillis,
+            it -> it.headers().toString())
         .containsExactly(first, second, first, second);
     try (KafkaConsumer<String, String> theirs = kafkaConsumer(Map.of())) {
       theirs.assign(List.of(new org.apache.kafka.common.TopicPartition(topic, 0)));
       assertThat(poll(theirs, 4))
-          .extracting(ConsumerRecord::key, ConsumerRecord::value, ConsumerRecord::timestamp, CrossingTest::headersOf)
+          .extracting(
+              ConsumerRecord::key,
+              ConsumerRecord::value,
+              ConsumerRecord::timestamp,
+              CrossingTest::headersOf)
           .containsExactly(first, second, first, second);
     }
   }
@@ -105,7 +131,8 @@ class CrossingTest {
       take(ours, 3);
     }
     write(client, partitions, 3, 6);
-    try (KafkaConsumer<String, String> theirs = kafkaConsumer(Map.of("group.id", protocol, "group.protocol", protocol))) {
+    try (KafkaConsumer<String, String> theirs =
+        kafkaConsumer(Map.of("group.id", protocol, "group.protocol", protocol))) {
       theirs.subscribe(List.of(protocol));
       assertThat(poll(theirs, 3)).extracting(ConsumerRecord::value).isEqualTo(numbers(3, 6));
       theirs.commitSync();
@@ -119,10 +146,14 @@ class CrossingTest {
   }
 
   private static String headersOf(ConsumerRecord<String, String> record) {
-    return Stream.of(record.headers().toArray()).map(it -> new Header(it.key(), it.value())).toList().toString();
+    return Stream.of(record.headers().toArray())
+        .map(it -> new Header(it.key(), it.value()))
+        .toList()
+        .toString();
   }
 
-  private static List<ConsumerRecord<String, String>> poll(KafkaConsumer<String, String> consumer, int count) {
+  private static List<ConsumerRecord<String, String>> poll(
+      KafkaConsumer<String, String> consumer, int count) {
     List<ConsumerRecord<String, String>> records = new ArrayList<>();
     eventually()
         .until(
@@ -134,12 +165,28 @@ class CrossingTest {
   }
 
   private static KafkaProducer<String, String> kafkaProducer(String codec) {
-    return new KafkaProducer<>(Map.of("bootstrap.servers", FLOTILLA.cluster().bootstrap(), "compression.type", codec, "linger.ms", 0), new StringSerializer(), new StringSerializer());
+    return new KafkaProducer<>(
+        Map.of(
+            "bootstrap.servers",
+            FLOTILLA.cluster().bootstrap(),
+            "compression.type",
+            codec,
+            "linger.ms",
+            0),
+        new StringSerializer(),
+        new StringSerializer());
   }
 
   private static KafkaConsumer<String, String> kafkaConsumer(Map<String, Object> more) {
     Map<String, Object> settings = new HashMap<>(more);
-    settings.putAll(Map.of("bootstrap.servers", FLOTILLA.cluster().bootstrap(), "auto.offset.reset", "earliest", "fetch.max.wait.ms", 20));
+    settings.putAll(
+        Map.of(
+            "bootstrap.servers",
+            FLOTILLA.cluster().bootstrap(),
+            "auto.offset.reset",
+            "earliest",
+            "fetch.max.wait.ms",
+            20));
     return new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer());
   }
 }

@@ -1,10 +1,24 @@
 package io.flotilla.testkit.grpc;
 
+import static io.flotilla.testkit.grpc.Stories.create;
+import static io.flotilla.testkit.grpc.Stories.eventually;
+import static io.flotilla.testkit.grpc.Stories.failureOf;
+import static io.flotilla.testkit.grpc.Stories.leaderOf;
+import static io.flotilla.testkit.grpc.Stories.numbers;
+import static io.flotilla.testkit.grpc.Stories.readAll;
+import static io.flotilla.testkit.grpc.Stories.take;
+import static io.flotilla.testkit.grpc.Stories.texts;
+import static io.flotilla.testkit.grpc.Stories.threeNodes;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.flotilla.client.Acks;
 import io.flotilla.client.Consumer;
 import io.flotilla.client.ConsumerOptions;
 import io.flotilla.client.FlotillaClient;
 import io.flotilla.client.FlotillaException;
+import io.flotilla.client.FlotillaException.Reason;
 import io.flotilla.client.NewRecord;
 import io.flotilla.client.NewTopic;
 import io.flotilla.client.Place;
@@ -30,20 +44,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static io.flotilla.testkit.grpc.Stories.eventually;
-import static io.flotilla.testkit.grpc.Stories.threeNodes;
-import static io.flotilla.testkit.grpc.Stories.create;
-import static io.flotilla.testkit.grpc.Stories.numbers;
-import static io.flotilla.testkit.grpc.Stories.take;
-import static io.flotilla.testkit.grpc.Stories.readAll;
-import static io.flotilla.testkit.grpc.Stories.texts;
-import static io.flotilla.testkit.grpc.Stories.leaderOf;
-import static io.flotilla.testkit.grpc.Stories.failureOf;
-
-import io.flotilla.client.FlotillaException.Reason;
 
 class ProducerTest {
   @RegisterExtension static final FlotillaExtension FLOTILLA = threeNodes();
@@ -53,24 +53,41 @@ class ProducerTest {
   void closingDeliversEverythingInOrder(Acks acks, FlotillaClient client) {
     TopicPartition partition = new TopicPartition("created-by-" + acks, 0);
     List<CompletableFuture<Receipt>> receipts;
-    try (Producer producer = client.producer(ProducerOptions.defaults().withAcks(acks).withBatchBytes(500).withMemoryBytes(20_000))) {
-      receipts = numbers(0, 3_000).stream().map(it -> producer.sendAsync(NewRecord.of(partition.topic(), it))).toList();
+    try (Producer producer =
+        client.producer(
+            ProducerOptions.defaults()
+                .withAcks(acks)
+                .withBatchBytes(500)
+                .withMemoryBytes(20_000))) {
+      receipts =
+          numbers(0, 3_000).stream()
+              .map(it -> producer.sendAsync(NewRecord.of(partition.topic(), it)))
+              .toList();
     }
 
-    assertThat(receipts.get(2_999)).isCompletedWithValue(new Receipt(partition, acks == Acks.NONE ? -1 : 2_999));
-    eventually().untilAsserted(() -> assertThat(texts(readAll(client, partition))).isEqualTo(numbers(0, 3_000)));
+    assertThat(receipts.get(2_999))
+        .isCompletedWithValue(new Receipt(partition, acks == Acks.NONE ? -1 : 2_999));
+    eventually()
+        .untilAsserted(
+            () -> assertThat(texts(readAll(client, partition))).isEqualTo(numbers(0, 3_000)));
   }
 
   @Test
-  void retriesAcrossCrashesNeitherLoseNorRepeatNorReorder(FlotillaClient client, EmbeddedCluster cluster) {
+  void retriesAcrossCrashesNeitherLoseNorRepeatNorReorder(
+      FlotillaClient client, EmbeddedCluster cluster) {
     TopicPartition partition = create(client, "failover", 1).get(0);
-    Producer producer = client.producer(ProducerOptions.defaults().withBatchBytes(300).withMemoryBytes(50_000));
+    Producer producer =
+        client.producer(ProducerOptions.defaults().withBatchBytes(300).withMemoryBytes(50_000));
     Consumer consumer = client.consumer(ConsumerOptions.alone());
     consumer.assign(List.of(partition));
     AtomicBoolean enough = new AtomicBoolean();
     CompletableFuture<List<CompletableFuture<Receipt>>> sending =
         CompletableFuture.supplyAsync(
-            () -> IntStream.iterate(0, i -> !enough.get(), i -> i + 1).mapToObj(i -> producer.sendAsync(NewRecord.of("failover", Integer.toString(i)))).toList(),
+            () ->
+                IntStream.iterate(0, i -> !enough.get(), i -> i + 1)
+                    .mapToObj(
+                        i -> producer.sendAsync(NewRecord.of("failover", Integer.toString(i))))
+                    .toList(),
             task -> new Thread(task).start());
     List<StoredRecord> read = new ArrayList<>();
     for (int round = 0; round < 2; round++) {
@@ -79,7 +96,8 @@ class ProducerTest {
       cluster.halt(leader);
       eventually().until(() -> leaderOf(client, partition) != leader);
       cluster.start(leader);
-      eventually().until(() -> client.admin().topic("failover").partitions().get(0).inSync().size() == 3);
+      eventually()
+          .until(() -> client.admin().topic("failover").partitions().get(0).inSync().size() == 3);
     }
     enough.set(true);
 
@@ -87,7 +105,8 @@ class ProducerTest {
     assertThat(offsets).isEqualTo(LongStream.range(0, offsets.size()).boxed().toList());
     read.addAll(take(consumer, offsets.size() - read.size()));
     assertThat(texts(read)).isEqualTo(numbers(0, offsets.size()));
-    assertThat(client.admin().offsets("failover", Place.end())).containsEntry(partition, (long) offsets.size());
+    assertThat(client.admin().offsets("failover", Place.end()))
+        .containsEntry(partition, (long) offsets.size());
   }
 
   @Test
@@ -102,19 +121,36 @@ class ProducerTest {
     client.admin().alterSettings("large", Map.of("max.message.bytes", "10000000"), Set.of());
     producer.send(NewRecord.of("large", value));
 
-    assertThat(refusal).hasMessageContaining("max.message.bytes").extracting("reason", "outcomeUnknown").containsExactly(Reason.RECORD_TOO_LARGE, false);
-    assertThat(readAll(client, partition)).extracting(StoredRecord::value).containsExactly("before".getBytes(UTF_8), value);
+    assertThat(refusal)
+        .hasMessageContaining("max.message.bytes")
+        .extracting("reason", "outcomeUnknown")
+        .containsExactly(Reason.RECORD_TOO_LARGE, false);
+    assertThat(readAll(client, partition))
+        .extracting(StoredRecord::value)
+        .containsExactly("before".getBytes(UTF_8), value);
   }
 
   @Test
-  void aRecordThatTooFewReplicasCanTakeIsKnownToBeRefused(FlotillaClient client, EmbeddedCluster cluster) {
-    TopicPartition partition = client.admin().createTopic(NewTopic.named("strict").withSetting("min.insync.replicas", "3")).partitionIds().get(0);
-    Producer producer = client.producer(ProducerOptions.defaults().withDeliveryTimeout(Duration.ofMillis(700)));
+  void aRecordThatTooFewReplicasCanTakeIsKnownToBeRefused(
+      FlotillaClient client, EmbeddedCluster cluster) {
+    TopicPartition partition =
+        client
+            .admin()
+            .createTopic(NewTopic.named("strict").withSetting("min.insync.replicas", "3"))
+            .partitionIds()
+            .get(0);
+    Producer producer =
+        client.producer(ProducerOptions.defaults().withDeliveryTimeout(Duration.ofMillis(700)));
     cluster.halt(leaderOf(client, partition) % 3 + 1);
-    eventually().until(() -> client.admin().topic("strict").partitions().get(0).inSync().size() == 2);
+    eventually()
+        .until(() -> client.admin().topic("strict").partitions().get(0).inSync().size() == 2);
 
     // A request that is under way when the time runs out leaves that one record in doubt.
-    FlotillaException refusal = eventually().until(() -> failureOf(() -> producer.send(NewRecord.of("strict", "no"))), it -> !it.isOutcomeUnknown());
+    FlotillaException refusal =
+        eventually()
+            .until(
+                () -> failureOf(() -> producer.send(NewRecord.of("strict", "no"))),
+                it -> !it.isOutcomeUnknown());
 
     assertThat(refusal.reason()).isIn(Reason.NOT_ENOUGH_REPLICAS);
     assertThat(refusal.isRetriable()).isTrue();
@@ -136,10 +172,20 @@ class ProducerTest {
   void recordsWithoutAKeySpreadAndAPartitionerDecides(FlotillaClient client) {
     create(client, "spread", 3);
     Producer plain = client.producer();
-    Producer last = client.producer(ProducerOptions.defaults().withPartitioner((record, count) -> count - 1));
+    Producer last =
+        client.producer(ProducerOptions.defaults().withPartitioner((record, count) -> count - 1));
 
-    assertThat(IntStream.range(0, 6).map(i -> plain.send(NewRecord.of("spread", new byte[40_000])).partition().partition())).contains(0, 1, 2);
-    assertThat(last.send(NewRecord.of("spread", "x").withKey("k")).partition().partition()).isEqualTo(2);
+    assertThat(
+            IntStream.range(0, 6)
+                .map(
+                    i ->
+                        plain
+                            .send(NewRecord.of("spread", new byte[40_000]))
+                            .partition()
+                            .partition()))
+        .contains(0, 1, 2);
+    assertThat(last.send(NewRecord.of("spread", "x").withKey("k")).partition().partition())
+        .isEqualTo(2);
   }
 
   @Test
@@ -149,22 +195,37 @@ class ProducerTest {
     Producer producer = client.producer(ProducerOptions.defaults().withMemoryBytes(2_000));
 
     assertThat(
-            Stream.of(NewRecord.of("table", "no key"), NewRecord.of("table", "x").withPartition(1), NewRecord.of("bad name", "x"), NewRecord.of("__consumer_offsets", "x"), NewRecord.of("table", new byte[2_000]))
+            Stream.of(
+                    NewRecord.of("table", "no key"),
+                    NewRecord.of("table", "x").withPartition(1),
+                    NewRecord.of("bad name", "x"),
+                    NewRecord.of("__consumer_offsets", "x"),
+                    NewRecord.of("table", new byte[2_000]))
                 .map(record -> failureOf(() -> producer.send(record))))
         .noneMatch(FlotillaException::isOutcomeUnknown)
         .extracting(FlotillaException::reason)
-        .containsExactly(Reason.INVALID_RECORD, Reason.UNKNOWN_TOPIC, Reason.INVALID_REQUEST, Reason.INVALID_REQUEST, Reason.RECORD_TOO_LARGE);
+        .containsExactly(
+            Reason.INVALID_RECORD,
+            Reason.UNKNOWN_TOPIC,
+            Reason.INVALID_REQUEST,
+            Reason.INVALID_REQUEST,
+            Reason.RECORD_TOO_LARGE);
     assertThat(producer.send(NewRecord.of("table", "x").withKey("k")).offset()).isZero();
   }
 
   @Test
   void misuseThrowsAtOnce(FlotillaClient client) {
-    Producer producer = client.producer(ProducerOptions.defaults().withLinger(Duration.ofSeconds(30)));
+    Producer producer =
+        client.producer(ProducerOptions.defaults().withLinger(Duration.ofSeconds(30)));
     NewRecord record = NewRecord.of("misuse", "x");
-    CompletableFuture<Receipt> chained = producer.sendAsync(record).thenApply(first -> producer.send(record));
+    CompletableFuture<Receipt> chained =
+        producer.sendAsync(record).thenApply(first -> producer.send(record));
     producer.close();
 
-    assertThatThrownBy(chained::join).cause().isInstanceOf(IllegalStateException.class).hasMessageContaining("network thread");
+    assertThatThrownBy(chained::join)
+        .cause()
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("network thread");
     assertThatThrownBy(() -> producer.sendAsync(record)).hasMessage("The producer is closed.");
   }
 }

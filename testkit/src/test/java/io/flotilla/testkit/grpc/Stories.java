@@ -1,5 +1,10 @@
 package io.flotilla.testkit.grpc;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.awaitility.Awaitility.await;
+
 import io.flotilla.client.Consumer;
 import io.flotilla.client.ConsumerOptions;
 import io.flotilla.client.FlotillaClient;
@@ -18,10 +23,6 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import static java.util.concurrent.TimeUnit.SECONDS;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
-import static org.awaitility.Awaitility.await;
 import org.awaitility.core.ConditionFactory;
 
 /** Steps that the tests of the client share. */
@@ -31,7 +32,11 @@ final class Stories {
   private Stories() {}
 
   static ConditionFactory eventually() {
-    return await().atMost(Duration.ofSeconds(30)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(5)).pollInSameThread();
+    return await()
+        .atMost(Duration.ofSeconds(30))
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(5))
+        .pollInSameThread();
   }
 
   /** Groups that notice a change soon, and have few partitions to create. */
@@ -43,7 +48,10 @@ final class Stories {
   }
 
   static List<TopicPartition> create(FlotillaClient client, String topic, int partitions) {
-    return client.admin().createTopic(NewTopic.named(topic).withPartitions(partitions)).partitionIds();
+    return client
+        .admin()
+        .createTopic(NewTopic.named(topic).withPartitions(partitions))
+        .partitionIds();
   }
 
   /** Writes the numbers of a range to each of the partitions. */
@@ -51,7 +59,13 @@ final class Stories {
     try (Producer producer = client.producer()) {
       List<CompletableFuture<Receipt>> receipts = new ArrayList<>();
       for (TopicPartition partition : partitions) {
-        numbers(from, to).forEach(it -> receipts.add(producer.sendAsync(NewRecord.of(partition.topic(), it).withPartition(partition.partition()))));
+        numbers(from, to)
+            .forEach(
+                it ->
+                    receipts.add(
+                        producer.sendAsync(
+                            NewRecord.of(partition.topic(), it)
+                                .withPartition(partition.partition()))));
       }
       receipts.forEach(CompletableFuture::join);
     }
@@ -66,7 +80,9 @@ final class Stories {
     List<StoredRecord> records = new ArrayList<>();
     long deadline = System.nanoTime() + SECONDS.toNanos(30);
     while (records.size() < count) {
-      assertThat(deadline - System.nanoTime()).as("time left, with %d of %d records", records.size(), count).isPositive();
+      assertThat(deadline - System.nanoTime())
+          .as("time left, with %d of %d records", records.size(), count)
+          .isPositive();
       records.addAll(consumer.poll(MOMENT));
     }
     return records;
@@ -86,7 +102,17 @@ final class Stories {
   }
 
   static int leaderOf(FlotillaClient client, TopicPartition partition) {
-    return eventually().until(() -> client.admin().topic(partition.topic()).partitions().get(partition.partition()).leader(), OptionalInt::isPresent).getAsInt();
+    return eventually()
+        .until(
+            () ->
+                client
+                    .admin()
+                    .topic(partition.topic())
+                    .partitions()
+                    .get(partition.partition())
+                    .leader(),
+            OptionalInt::isPresent)
+        .getAsInt();
   }
 
   static FlotillaException failureOf(Runnable call) {

@@ -7,6 +7,7 @@ import static io.flotilla.testkit.kafka.TestTopic.valuesIn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Path;
 import java.time.Duration;
@@ -99,6 +100,18 @@ class TopicRulesTest {
     assertThat(topic.offsetAt(client, before).timestamp()).isEqualTo(result.logAppendTimeMs());
     assertThat(FLEET.topic().produce(client, ACKS_ALL, batchOf("a")).logAppendTimeMs())
         .isEqualTo(-1);
+  }
+
+  @Test
+  void aRetryIsToldTheAppendTimeOfItsOriginal() {
+    TestTopic topic = topic(Map.of("message.timestamp.type", "LogAppendTime"));
+    MemoryRecords batch =
+        MemoryRecords.withIdempotentRecords(
+            Compression.NONE, 7, (short) 0, 0, new SimpleRecord(new byte[1]));
+    long first = topic.produce(client, ACKS_ALL, batch).logAppendTimeMs();
+    await().until(() -> System.currentTimeMillis() > first);
+
+    assertThat(topic.produce(client, ACKS_ALL, batch).logAppendTimeMs()).isEqualTo(first);
   }
 
   @Test
