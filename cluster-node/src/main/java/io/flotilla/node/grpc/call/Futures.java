@@ -1,12 +1,12 @@
 package io.flotilla.node.grpc.call;
 
-import java.util.concurrent.Executor;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
 
@@ -31,15 +31,21 @@ public final class Futures {
   /** Starts a part on another thread. Cancelling reaches it, or keeps it from starting. */
   public static <T> CompletableFuture<T> on(Executor thread, Supplier<CompletableFuture<T>> part) {
     CompletableFuture<T> result = new CompletableFuture<>();
-    thread.execute(() -> {
-      if (!result.isDone()) {
-        CompletableFuture<T> started = attempt(part);
-        started.whenComplete((value, cause) -> {
-          if (cause == null) { result.complete(value); } else { result.completeExceptionally(cause); }
+    thread.execute(
+        () -> {
+          if (!result.isDone()) {
+            CompletableFuture<T> started = attempt(part);
+            started.whenComplete(
+                (value, cause) -> {
+                  if (cause == null) {
+                    result.complete(value);
+                  } else {
+                    result.completeExceptionally(cause);
+                  }
+                });
+            result.whenComplete((value, cause) -> started.cancel(false));
+          }
         });
-        result.whenComplete((value, cause) -> started.cancel(false));
-      }
-    });
     return result;
   }
 
@@ -62,11 +68,11 @@ public final class Futures {
       Supplier<CompletableFuture<T>> part,
       CompletableFuture<T> result,
       long untilNanos) {
- if (result.isCancelled()) {
-// The caller has moved on, and a late repeat could undo what it has done since.
-return;
-}
- attempt(part)
+    if (result.isCancelled()) {
+      // The caller has moved on, and a late repeat could undo what it has done since.
+      return;
+    }
+    attempt(part)
         .whenComplete(
             (value, cause) -> {
               Refusal refusal = cause == null ? null : Refusal.of(cause);

@@ -1,7 +1,5 @@
 package io.flotilla.node.grpc.call;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import com.google.protobuf.MessageLite;
 import io.grpc.Grpc;
 import io.grpc.MethodDescriptor;
@@ -20,8 +18,8 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
- * Builds a service from functions, whose futures are cancelled if the caller leaves. Every method of the contract is bound through this class, and
- * gRPC refuses to build a service that lacks one.
+ * Builds a service from functions, whose futures are cancelled if the caller leaves. Every method
+ * of the contract is bound through this class, and gRPC refuses to build a service that lacks one.
  */
 public final class Methods {
   private final ServerServiceDefinition.Builder service;
@@ -47,13 +45,10 @@ public final class Methods {
   public <Q, R extends MessageLite> Methods unaryWithCaller(
       MethodDescriptor<Q, R> method, BiFunction<Q, Caller, CompletableFuture<R>> answer) {
     return bind(
-        method,
-        (request, caller) -> Futures.on(worker, () -> answer.apply(request, caller)));
+        method, (request, caller) -> Futures.on(worker, () -> answer.apply(request, caller)));
   }
 
-  /**
-   * A method that starts on its connection's loop. 
-   */
+  /** A method that starts on its connection's loop. */
   public <Q, R extends MessageLite> Methods unaryOnLoop(
       MethodDescriptor<Q, R> method, Function<Q, CompletableFuture<R>> answer) {
     return bind(method, (request, caller) -> answer.apply(request));
