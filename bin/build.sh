@@ -29,10 +29,14 @@ build() {
   [[ ! -d $dist ]] || mv "$dist" "$dist.old"
   mv "$dist.new" "$dist"
   rm -rf "$dist.old"
+  if declare -F after_build >/dev/null; then
+    after_build >>"$log" 2>&1 </dev/null || true
+  fi
 }
 
 # prepare COMMAND MODULE MAVEN_FLAG [MORE_SOURCES...]
-# Sets $dist to a folder with a module's jars, and builds them if the sources have changed.
+# Sets $dist to a folder with a module's jars, and builds them if the sources have changed. A build
+# ends by calling after_build, if the command has defined it.
 prepare() {
   local name=$1 module=$2 skip_tests=$3 sources
   dist=$root/$module/target/dist

@@ -3,18 +3,37 @@ package io.flotilla.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.flotilla.cli.cluster.ClusterCommands;
+import io.flotilla.cli.console.Action;
+import io.flotilla.cli.console.ClosedPipe;
+import io.flotilla.cli.console.Converters;
+import io.flotilla.cli.console.Failure;
+import io.flotilla.cli.console.Terminal;
+import io.flotilla.cli.console.Words;
+import io.flotilla.cli.console.WrongUsage;
+import io.flotilla.cli.demo.Demo;
+import io.flotilla.cli.group.GroupCommands;
+import io.flotilla.cli.local.LocalCommands;
+import io.flotilla.cli.local.NodeCommands;
+import io.flotilla.cli.perf.PerfCommands;
+import io.flotilla.cli.records.Consume;
+import io.flotilla.cli.records.Produce;
+import io.flotilla.cli.topic.TopicCommands;
 import io.flotilla.log.StartException;
 import io.flotilla.node.launch.LaunchException;
 import io.flotilla.node.launch.NodeRunner;
 import io.flotilla.node.settings.SettingsException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PrintWriter;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -26,29 +45,33 @@ import picocli.CommandLine.UnmatchedArgumentException;
     mixinStandardHelpOptions = true,
     versionProvider = Flotilla.Version.class,
     sortOptions = false,
+    abbreviateSynopsis = true,
     footerHeading = "%nExamples:%n",
     footer = {
-      "  flotilla local up                       Run three nodes until Ctrl-C",
-      "  flotilla local up --detach              Leave them running",
-      "  flotilla local down                     Stop them, and keep the data",
-      "  flotilla node start --config FILE       Run one node of a real cluster"
-    },
-    subcommands = {Flotilla.Local.class, Flotilla.Node.class})
+      "  flotilla local up --detach",
+      "  echo hello | flotilla produce greetings",
+      "  flotilla consume greetings --to-end",
+      "  flotilla local down"
+    })
 public final class Flotilla {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          Produce.class,
+          Consume.class,
+          TopicCommands.class,
+          GroupCommands.class,
+          ClusterCommands.class,
+          PerfCommands.class,
+          LocalCommands.class,
+          NodeCommands.class,
+          Demo.class,
+          Completion.class);
+
   @Option(
       names = "--verbose",
       scope = ScopeType.INHERIT,
       description = "Show the stack trace of an error.")
   private boolean verbose;
-
-  @Command(
-      name = "local",
-      description = "Run a cluster on this machine.",
-      subcommands = {LocalUp.class, LocalDown.class})
-  static final class Local {}
-
-  @Command(name = "node", description = "Run one node.", subcommands = NodeStart.class)
-  static final class Node {}
 
   static final class Version implements IVersionProvider {
     @Override
@@ -60,44 +83,95 @@ public final class Flotilla {
   }
 
   public static void main(String[] args) {
-    System.exit(commandLine().execute(args));
+    Terminal terminal = Terminal.ofProcess();
+    terminal.stop().exit(run(terminal, args));
   }
 
-  static CommandLine commandLine() {
+  /** Runs one command line, and returns its exit status. */
+  static int run(Terminal terminal, String... args) {
     Flotilla root = new Flotilla();
-    return new CommandLine(root)
-        .setExpandAtFiles(false)
-        .setCaseInsensitiveEnumValuesAllowed(true)
-        .setParameterExceptionHandler((e, args) -> wrongUsage(e))
-        .setExecutionExceptionHandler((e, command, parsed) -> root.failed(e, command));
+    // picocli reads every annotation of each command that it is given, so it gets only one.
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(it -> args.length > 0 && it.getAnnotation(Command.class).name().equals(args[0]))
+            .toList();
+    return root.parser(named.isEmpty() ? COMMANDS : named)
+        .setOut(new PrintWriter(terminal.out(), true, UTF_8))
+        .setErr(terminal.err())
+        .setParameterExceptionHandler((e, all) -> wrongUsage(e))
+        .setExecutionStrategy(parsed -> root.execute(parsed, terminal))
+        .execute(args);
+  }
+
+  /** The whole tree of commands. */
+  static CommandLine commands() {
+    return new Flotilla().parser(COMMANDS);
+  }
+
+  private CommandLine parser(List<Class<?>> commands) {
+    CommandLine parser = new CommandLine(this);
+    commands.forEach(parser::addSubcommand);
+    Converters.register(parser);
+    return parser.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+  }
+
+  private int execute(ParseResult parsed, Terminal terminal) {
+    Integer helped = CommandLine.executeHelpRequest(parsed);
+    if (helped != null) {
+      return helped;
+    }
+    List<CommandLine> path = parsed.asCommandLineList();
+    CommandLine last = path.get(path.size() - 1);
+    if (!(last.getCommand() instanceof Action action)) {
+      last.usage(terminal.err());
+      throw new ParameterException(last, "Missing required subcommand");
+    }
+    // Java has already replaced the bytes, so a key or a name would silently be another one.
+    if (parsed.originalArgs().stream().anyMatch(word -> word.indexOf('\uFFFD') >= 0)) {
+      throw new ParameterException(
+          last, "An argument is not text in this locale, so use a UTF-8 one");
+    }
+    try {
+      action.run(terminal);
+      return ExitCode.OK;
+    } catch (ClosedPipe e) {
+      return ExitCode.OK;
+    } catch (WrongUsage e) {
+      throw new ParameterException(last, e.getMessage(), e);
+    } catch (RuntimeException e) {
+      return failed(e, terminal);
+    }
   }
 
   private static int wrongUsage(ParameterException e) {
     CommandLine command = e.getCommandLine();
-    if (!(e instanceof UnmatchedArgumentException) && !command.getSubcommands().isEmpty()) {
-      command.usage(command.getErr());
-    }
-    // picocli says the word twice when a map's entry is malformed.
-    String problem = String.valueOf(e.getMessage()).replace("option option", "option");
+    // picocli doubles a word for a map's entry, and has a prefix of its own for groups of options.
+    String problem =
+        String.valueOf(e.getMessage())
+            .replace("option option", "option")
+            .replaceFirst("^Error: ", "");
     command
         .getErr()
         .printf(
             "%s%s; see '%s --help'.%n",
-            NodeRunner.ERROR_PREFIX, problem, command.getCommandSpec().qualifiedName());
+            NodeRunner.ERROR_PREFIX,
+            Words.printable(problem),
+            command.getCommandSpec().qualifiedName());
     UnmatchedArgumentException.printSuggestions(e, command.getErr());
     return ExitCode.USAGE;
   }
 
-  private int failed(Exception e, CommandLine command) {
+  private int failed(RuntimeException e, Terminal terminal) {
     boolean expected =
-        e instanceof SettingsException
+        e instanceof Failure
+            || e instanceof SettingsException
             || e instanceof StartException
             || e instanceof LaunchException;
     if (verbose) {
-      e.printStackTrace(command.getErr());
+      e.printStackTrace(terminal.err());
     }
-    String sentence = expected ? e.getMessage() : e + " (--verbose shows where).";
-    command.getErr().println(NodeRunner.ERROR_PREFIX + sentence);
+    terminal.note(
+        NodeRunner.ERROR_PREFIX + (expected ? e.getMessage() : e + " (--verbose shows where)."));
     return ExitCode.SOFTWARE;
   }
 }

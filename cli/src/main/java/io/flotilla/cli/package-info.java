@@ -1,6 +1,7 @@
 /**
- * The {@code flotilla} command: one class for each command, which parses, calls and prints. It runs
- * on the main thread. It depends on the node's launcher and settings, and nothing depends on it.
+ * The {@code flotilla} command: finds the command that a line names, runs it on the main thread,
+ * and turns its failure into a sentence. It depends on the packages below, and nothing depends on
+ * it.
  */
 @NullMarked
 package io.flotilla.cli;

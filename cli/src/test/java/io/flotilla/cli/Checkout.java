@@ -31,7 +31,7 @@ final class Checkout implements AutoCloseable {
 
   Checkout(Path parent) throws IOException {
     root = parent.resolve("my checkout");
-    for (String module : List.of("raft-log", "api", "client", "cluster-node", "cli")) {
+    for (String module : List.of("raft-log", "api", "client", "cluster-node", "load", "cli")) {
       Files.createDirectories(root.resolve(module + "/src/main"));
       copy(module + "/pom.xml");
     }
@@ -40,7 +40,9 @@ final class Checkout implements AutoCloseable {
     }
     writeJarOfClassPath(root.resolve("classes.jar"));
     mavenRuns("echo >>builds; mkdir cli/target/dist.new; cp classes.jar cli/target/dist.new");
-    environment.put("PATH", root + File.pathSeparator + System.getenv("PATH"));
+    environment.put(
+        "PATH",
+        String.join(File.pathSeparator, root.toString(), root + "/bin", System.getenv("PATH")));
     environment.put("JAVA_HOME", System.getProperty("java.home"));
     environment.put("FLOTILLA_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
   }
@@ -60,8 +62,18 @@ final class Checkout implements AutoCloseable {
   }
 
   Run start(Path script, String arguments) throws IOException {
-    ProcessBuilder builder = new ProcessBuilder(script.toString()).directory(root.toFile());
+    ProcessBuilder builder = new ProcessBuilder(script.toString());
     builder.command().addAll(List.of(arguments.split(" ")));
+    return start(builder);
+  }
+
+  /** Starts a script in the root, which ends at the first command that fails, in a pipe too. */
+  Run shell(String script) throws IOException {
+    return start(new ProcessBuilder("bash", "-e", "-o", "pipefail", "-c", script));
+  }
+
+  private Run start(ProcessBuilder builder) throws IOException {
+    builder.directory(root.toFile());
     builder.environment().keySet().removeIf(name -> name.startsWith("FLOTILLA_"));
     builder.environment().putAll(environment);
     Path out = root.resolve("out-" + runs.size());

@@ -20,8 +20,11 @@ import java.util.function.Predicate;
 
 /** Reads settings from where operators put them: a file, the environment and the command line. */
 public final class SettingsSources {
-  /** The one variable with the prefix that is not a setting: it holds flags for the JVM. */
+  /** Has the prefix, but is not a setting: it holds flags for the JVM. */
   public static final String JAVA_OPTS_VARIABLE = "FLOTILLA_JAVA_OPTS";
+
+  /** Nor is this: it tells the command line where its cluster is. */
+  public static final String BOOTSTRAP_VARIABLE = "FLOTILLA_BOOTSTRAP";
 
   private static final String PREFIX = "FLOTILLA_";
   private static final int MAX_FILE_BYTES = 1 << 20;
@@ -46,7 +49,9 @@ public final class SettingsSources {
 
   /** The key that an environment variable sets: {@code FLOTILLA_NODE_ID} sets {@code node.id}. */
   private static Optional<String> keyOf(String variable) {
-    return variable.startsWith(PREFIX) && !variable.equals(JAVA_OPTS_VARIABLE)
+    return variable.startsWith(PREFIX)
+            && !variable.equals(JAVA_OPTS_VARIABLE)
+            && !variable.equals(BOOTSTRAP_VARIABLE)
         ? Optional.of(
             variable.substring(PREFIX.length()).toLowerCase(Locale.ROOT).replace('_', '.'))
         : Optional.empty();

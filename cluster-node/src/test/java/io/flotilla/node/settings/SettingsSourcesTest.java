@@ -29,6 +29,8 @@ class SettingsSourcesTest {
                 "2",
                 "FLOTILLA_JAVA_OPTS",
                 "-Xmx1g",
+                "FLOTILLA_BOOTSTRAP",
+                "host:9192",
                 "A",
                 ""),
             Map.of("broker.id", "3"));

@@ -1,5 +1,7 @@
-package io.flotilla.cli;
+package io.flotilla.cli.local;
 
+import io.flotilla.cli.console.Action;
+import io.flotilla.cli.console.Terminal;
 import io.flotilla.node.Node;
 import io.flotilla.node.launch.NodeRunner;
 import io.flotilla.node.settings.SettingsSources;
@@ -22,7 +24,7 @@ import picocli.CommandLine.Option;
       "  flotilla node start --config server.properties --set node.id=2",
       "  FLOTILLA_LOG_DIRS=/var/lib/flotilla flotilla node start"
     })
-final class NodeStart implements Runnable {
+final class NodeStart implements Action {
   @Option(
       names = "--config",
       paramLabel = "FILE",
@@ -33,9 +35,9 @@ final class NodeStart implements Runnable {
   private Map<String, String> overrides = new LinkedHashMap<>();
 
   @Override
-  public void run() {
+  public void run(Terminal terminal) {
     Map<String, String> file = config == null ? Map.of() : SettingsSources.read(config);
     NodeRunner.run(
-        SettingsSources.combine(file, System.getenv(), overrides), Node::start, () -> {});
+        SettingsSources.combine(file, terminal.environment(), overrides), Node::start, () -> {});
   }
 }

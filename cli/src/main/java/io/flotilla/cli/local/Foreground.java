@@ -1,5 +1,6 @@
-package io.flotilla.cli;
+package io.flotilla.cli.local;
 
+import io.flotilla.cli.console.Failure;
 import io.flotilla.node.launch.LocalCluster;
 import io.flotilla.node.launch.NodeProcess;
 import java.io.PrintWriter;
@@ -24,11 +25,14 @@ final class Foreground {
   }
 
   /** Starts the cluster in the given way, and returns once no node runs. */
-  void run(Runnable start) throws InterruptedException {
+  void run(Runnable start) {
     Runtime.getRuntime().addShutdownHook(new Thread(this::onExit, "flotilla-stop"));
     try {
       start.run();
       watch();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new Failure("Interrupted while the nodes were running.", e);
     } finally {
       ended.countDown();
     }

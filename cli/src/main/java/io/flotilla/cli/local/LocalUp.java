@@ -1,31 +1,32 @@
-package io.flotilla.cli;
+package io.flotilla.cli.local;
 
+import io.flotilla.cli.console.Action;
+import io.flotilla.cli.console.Output;
+import io.flotilla.cli.console.Table;
+import io.flotilla.cli.console.Terminal;
+import io.flotilla.cli.console.Words;
+import io.flotilla.cli.console.WrongUsage;
 import io.flotilla.node.launch.FreePorts;
 import io.flotilla.node.launch.Launcher;
 import io.flotilla.node.launch.LocalCluster;
 import io.flotilla.node.launch.NodeProcess;
+import io.flotilla.node.settings.Listener;
 import io.flotilla.node.settings.NodeSettings;
 import io.flotilla.node.settings.Peers;
 import io.flotilla.node.settings.Settings;
 import io.flotilla.node.settings.SettingsSources;
 import java.io.PrintWriter;
 import java.nio.file.Files;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** {@code flotilla local up}. */
 @Command(
@@ -39,14 +40,11 @@ import picocli.CommandLine.Spec;
       "  flotilla local up --detach --nodes 5 --port 19092 --dir /tmp/demo",
       "  flotilla local up --set num.partitions=6 --set min.insync.replicas=3"
     })
-@SuppressWarnings("NullAway.Init") // picocli fills in the spec.
-final class LocalUp implements Callable<Integer> {
+final class LocalUp implements Action {
   private static final int DEFAULT_NODES = 3;
   private static final int MAX_NODES = 25;
   private static final int DEFAULT_PORT = 9092;
   private static final int ANY_PORT = 0;
-
-  @Spec private CommandSpec spec;
 
   @Option(names = "--nodes", paramLabel = "N", description = "How many nodes (default: 3).")
   private @Nullable Integer nodes;
@@ -70,14 +68,15 @@ final class LocalUp implements Callable<Integer> {
   private boolean detach;
 
   @Mixin private LocalOptions options = new LocalOptions();
+  @Mixin private Output output = new Output();
 
   @Override
-  public Integer call() throws InterruptedException {
-    PrintWriter err = spec.commandLine().getErr();
+  public void run(Terminal terminal) {
+    PrintWriter err = terminal.err();
     LocalCluster cluster = options.cluster();
     int size = size(cluster);
     cluster.configure(size, firstPort(cluster, size), overrides);
-    Map<String, String> environment = nodeEnvironment();
+    Map<String, String> environment = nodeEnvironment(terminal);
     Settings first = cluster.settings(1, environment);
     first.notices().forEach(err::println);
 
@@ -90,25 +89,25 @@ final class LocalUp implements Callable<Integer> {
     }
     Runnable start =
         () -> {
-          report(cluster, new Launcher(environment, detach).start(cluster.nodes()), environment);
-          suggest(first.listeners().get(0).advertisedAddress());
+          List<NodeProcess> started = new Launcher(environment, detach).start(cluster.nodes());
+          output.print(terminal, table(cluster, started, environment));
+          suggest(first, err);
         };
     if (detach) {
       start.run();
     } else {
       new Foreground(options, err).run(start);
     }
-    return ExitCode.OK;
   }
 
   private int size(LocalCluster cluster) {
     if (nodes != null && (nodes < 1 || nodes > MAX_NODES)) {
-      throw wrongUsage("--nodes must be from 1 to " + MAX_NODES);
+      throw new WrongUsage("--nodes must be from 1 to " + MAX_NODES);
     }
     Optional<Integer> existing =
         saved(cluster).map(settings -> settings.hostConfig().founders().size());
     if (nodes != null && existing.isPresent() && !existing.get().equals(nodes)) {
-      throw wrongUsage(
+      throw new WrongUsage(
           "The cluster in %s has %d nodes and cannot be resized, so choose another --dir"
               .formatted(options.directory(), existing.get()));
     }
@@ -125,11 +124,11 @@ final class LocalUp implements Callable<Integer> {
       return existing;
     }
     int highest = 65_535 - Peers.PORT_DISTANCE - (size - 1);
-    if (port < 0 || port > highest) {
-      throw wrongUsage("--port must be from 0 to " + highest);
+    if (port > highest) {
+      throw new WrongUsage("--port must be from 0 to " + highest);
     }
     if (running) {
-      throw wrongUsage(
+      throw new WrongUsage(
           "The cluster is running on port %d, so first run: %s"
               .formatted(existing, options.command("down")));
     }
@@ -145,48 +144,45 @@ final class LocalUp implements Callable<Integer> {
   }
 
   /** A flag beats the environment, so the nodes do not get the variables that flags decide. */
-  private Map<String, String> nodeEnvironment() {
+  private Map<String, String> nodeEnvironment(Terminal terminal) {
     Set<String> decided = new HashSet<>(LocalCluster.LAYOUT_KEYS);
     decided.addAll(SettingsSources.normalize(overrides).keySet());
-    return SettingsSources.without(System.getenv(), decided::contains);
+    return SettingsSources.without(terminal.environment(), decided::contains);
   }
 
-  private void report(
+  private Table<Integer> table(
       LocalCluster cluster, List<NodeProcess> started, Map<String, String> environment) {
-    List<List<Object>> rows = new ArrayList<>();
-    for (int id : cluster.nodeIds()) {
-      NodeProcess node = cluster.node(id);
-      rows.add(
-          List.of(
-              id,
-              cluster.settings(id, environment).listeners().get(0).advertisedAddress(),
-              node.process().map(ProcessHandle::pid).orElse(-1L),
-              started.contains(node) ? "started" : "already up",
-              options.directory().resolve(node.toString()).resolve("node.log").toString()));
-    }
-    List<String> columns = List.of("node", "kafka", "pid", "status", "log");
-    options.output().print(spec.commandLine().getOut(), columns, rows);
+    return Table.of(cluster.nodeIds())
+        .column("node", id -> id)
+        .column("kafka", id -> address(cluster.settings(id, environment).listeners()))
+        .column("grpc", id -> address(cluster.settings(id, environment).grpcListeners()))
+        .column("pid", id -> cluster.node(id).process().map(ProcessHandle::pid))
+        .column("status", id -> started.contains(cluster.node(id)) ? "started" : "already up")
+        .column(
+            "log", id -> options.directory().resolve(cluster.node(id) + "/node.log").toString());
   }
 
-  private void suggest(String address) {
-    spec.commandLine()
-        .getErr()
-        .printf(
-            """
+  private void suggest(Settings node, PrintWriter err) {
+    String where = options.isDefault() ? "" : " -b " + address(node.grpcListeners());
+    err.printf(
+        """
 
-            Point a Kafka client at %1$s. With kcat:
-              echo hello | kcat -b %1$s -P -t greetings
-              kcat -b %1$s -C -t greetings -e
-            With Kafka's own tools:
-              kafka-console-producer.sh --bootstrap-server %1$s --topic greetings
-              kafka-topics.sh --bootstrap-server %1$s --describe
+        Write a record, and read it back:
+          echo hello | %1$s
+          %2$s
+        Or point a Kafka client at %3$s:
+          kcat -b %3$s -C -t greetings -e
+          kafka-topics.sh --bootstrap-server %3$s --describe
 
-            To stop the cluster and keep its data: %2$s
-            """,
-            address, detach ? options.command("down") : "Ctrl-C");
+        To stop the cluster and keep its data: %4$s
+        """,
+        Words.command("produce greetings" + where),
+        Words.command("consume greetings --to-end" + where),
+        address(node.listeners()),
+        detach ? options.command("down") : "Ctrl-C");
   }
 
-  private ParameterException wrongUsage(String message) {
-    return new ParameterException(spec.commandLine(), message);
+  private static String address(List<Listener> listeners) {
+    return listeners.get(0).advertisedAddress();
   }
 }
