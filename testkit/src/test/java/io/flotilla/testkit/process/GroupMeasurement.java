@@ -50,7 +50,7 @@ class GroupMeasurement {
   private static final int MEMBERS = Integer.getInteger("members", 200);
   private static final int PARTITIONS = Integer.getInteger("partitions", 1_000);
   private static final int GROUPS = Integer.getInteger("groupCount", 1_000);
-  private static final Duration WARM_UP = Duration.ofSeconds(Long.getLong("warmUpSeconds", 20));
+  private static final Duration WARM_UP = Duration.ofSeconds(Long.getLong("warmUpSeconds", 90));
   private static final Duration COMMIT_PASS = Duration.ofSeconds(3);
 
   /** Longer than a session, so that a member whose heartbeats go unheard is thrown out. */
