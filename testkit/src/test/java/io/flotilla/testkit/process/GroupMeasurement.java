@@ -56,7 +56,7 @@ class GroupMeasurement {
   /** Longer than a session, so that a member whose heartbeats go unheard is thrown out. */
   private static final Duration HOLD = Duration.ofSeconds(Long.getLong("holdSeconds", 50));
 
-  private static final List<String> topics = new ArrayList<>();
+  private static final List<String> TOPICS = new ArrayList<>();
   private static @Nullable ProcessCluster ownCluster;
   private static String bootstrap;
   private static Admin admin;
@@ -74,7 +74,7 @@ class GroupMeasurement {
 
   @AfterAll
   static void disconnect() throws Exception {
-    admin.deleteTopics(topics).all().get();
+    admin.deleteTopics(TOPICS).all().get();
     admin.close();
     if (ownCluster != null) {
       ownCluster.close();
@@ -186,7 +186,7 @@ class GroupMeasurement {
   private static String newTopic(int partitions) throws Exception {
     String topic = newName();
     admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 3))).all().get();
-    topics.add(topic);
+    TOPICS.add(topic);
     try (Producer<String, String> producer =
         new KafkaProducer<>(
             Map.of("bootstrap.servers", bootstrap),
