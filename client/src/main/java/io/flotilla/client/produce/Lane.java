@@ -35,7 +35,7 @@ final class Lane {
   private int lastBatchBytes;
   private int inFlight;
   private String inFlightTo = "";
-  private long retryAtNanos;
+  private long retryAtNanos = System.nanoTime();
   private long producerId = -1;
   private short epoch;
   private int nextSequence;

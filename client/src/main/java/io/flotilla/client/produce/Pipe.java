@@ -41,7 +41,9 @@ final class Pipe {
 
     void failed(PendingBatch batch, FlotillaException failure);
 
-    /** The pipe has room again, or has ended. This one may come on any thread. */
+    void ended(String address);
+
+    /** The pipe has room again. This one may come on any thread. */
     void changed();
   }
 
@@ -73,10 +75,6 @@ final class Pipe {
     return ended.getNow(null);
   }
 
-  long quietNanos(long nowNanos) {
-    return nowNanos - progressNanos;
-  }
-
   /** Nothing is given to a stream that is not connected, so such a failure leaves no doubt. */
   boolean hasRoom() {
     return !ended.isDone() && unanswered.size() < MAX_UNANSWERED && call.isReady();
@@ -88,7 +86,7 @@ final class Pipe {
 
   /** Whether the node has kept the stream waiting for so long that it may be gone. */
   boolean isStalled(long nowNanos) {
-    return (!unanswered.isEmpty() || !hasRoom()) && quietNanos(nowNanos) > STALL_NANOS;
+    return (!unanswered.isEmpty() || !hasRoom()) && nowNanos - progressNanos > STALL_NANOS;
   }
 
   void load(Lane.Departure departure) {
@@ -138,7 +136,7 @@ final class Pipe {
       while (!unanswered.isEmpty()) {
         unanswered.removeFirst().forEach(batch -> listener.failed(batch, inDoubt));
       }
-      listener.changed();
+      listener.ended(address);
     }
   }
 

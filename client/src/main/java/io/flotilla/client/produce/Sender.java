@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 /** Takes batches from the lanes to their leaders. Owned by the network thread, but where noted. */
 final class Sender implements Pipe.Listener {
   private static final long TICK_NANOS = MILLISECONDS.toNanos(25);
-  private static final long RECONNECT_NANOS = MILLISECONDS.toNanos(50);
 
   /** How soon a producer that meets no failure notices new partitions. */
   private static final long MAX_VIEW_AGE_NANOS = SECONDS.toNanos(30);
@@ -43,6 +42,7 @@ final class Sender implements Pipe.Listener {
   private final AtomicInteger flushes = new AtomicInteger();
   private final Set<Lane> active = new LinkedHashSet<>();
   private final Map<String, Pipe> pipes = new HashMap<>();
+  private final Map<String, Long> brokenAtNanos = new HashMap<>();
   private final Set<String> refreshing = new HashSet<>();
   private boolean ticking;
   private boolean stopped;
@@ -114,6 +114,12 @@ final class Sender implements Pipe.Listener {
     }
   }
 
+  @Override
+  public void ended(String address) {
+    brokenAtNanos.put(address, System.nanoTime());
+    changed();
+  }
+
   private void pump() {
     pumpQueued.set(false);
     for (Lane lane = arrivals.poll(); lane != null; lane = arrivals.poll()) {
@@ -142,12 +148,13 @@ final class Sender implements Pipe.Listener {
   }
 
   private boolean serve(Lane lane, long nowNanos) {
-    String leader = routes.leader(lane.partition());
-    Pipe pipe = leader == null ? null : pipeTo(leader, nowNanos);
-    if (leader == null || pipe == null || pipe.end() != null) {
+    TopicView view = requireNonNull(routes.known(lane.partition().topic()));
+    String leader = view.leader(lane.partition().partition());
+    if (leader == null || hasBrokenSince(leader, view)) {
       refresh(lane.partition().topic());
       return false;
     }
+    Pipe pipe = pipeTo(leader);
     if (!pipe.hasRoom()) {
       return false;
     }
@@ -160,9 +167,15 @@ final class Sender implements Pipe.Listener {
     return departure != null;
   }
 
-  private Pipe pipeTo(String address, long nowNanos) {
+  /** Without acknowledgements, a broken stream is the only sign that a leader has moved. */
+  private boolean hasBrokenSince(String address, TopicView view) {
+    Long nanos = brokenAtNanos.get(address);
+    return nanos != null && nanos - view.heardNanos() >= 0;
+  }
+
+  private Pipe pipeTo(String address) {
     Pipe pipe = pipes.get(address);
-    if (pipe == null || (pipe.end() != null && pipe.quietNanos(nowNanos) > RECONNECT_NANOS)) {
+    if (pipe == null || pipe.end() != null) {
       pipe = new Pipe(link, address, options.acks(), this);
       pipes.put(address, pipe);
     }

@@ -110,6 +110,23 @@ class ProducerTest {
   }
 
   @Test
+  void withoutAcknowledgementsASlowProducerStillFindsTheNewLeader(
+      FlotillaClient client, EmbeddedCluster cluster) {
+    TopicPartition partition = create(client, "blind", 1).get(0);
+    Producer producer = client.producer(ProducerOptions.defaults().withAcks(Acks.NONE));
+    producer.send(NewRecord.of("blind", "before"));
+    cluster.halt(leaderOf(client, partition));
+
+    eventually()
+        .pollInterval(Duration.ofMillis(100))
+        .untilAsserted(
+            () -> {
+              producer.send(NewRecord.of("blind", "after"));
+              assertThat(texts(readAll(client, partition))).contains("after");
+            });
+  }
+
+  @Test
   void aRecordAboveFourMegabytesGetsThroughOnceItsTopicAllowsIt(FlotillaClient client) {
     TopicPartition partition = create(client, "large", 1).get(0);
     byte[] value = new byte[9 << 20];
@@ -152,7 +169,7 @@ class ProducerTest {
                 () -> failureOf(() -> producer.send(NewRecord.of("strict", "no"))),
                 it -> !it.isOutcomeUnknown());
 
-    assertThat(refusal.reason()).isIn(Reason.NOT_ENOUGH_REPLICAS);
+    assertThat(refusal.reason()).isEqualTo(Reason.NOT_ENOUGH_REPLICAS);
     assertThat(refusal.isRetriable()).isTrue();
     assertThat(readAll(client, partition)).isEmpty();
   }
