@@ -10,6 +10,7 @@ import io.flotilla.v1.GroupsProto.CommitOffsetsRequest;
 import io.flotilla.v1.GroupsProto.GetOffsetsResponse;
 import io.flotilla.v1.RecordsProto.FindOffsetsRequest;
 import io.flotilla.v1.RecordsProto.FindOffsetsResponse;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -46,7 +47,8 @@ public final class Messages {
     if (requireNonNull(place, "place") instanceof Place.Offset at) {
       wanted.setOffset(at.offset());
     } else if (place instanceof Place.Time at) {
-      wanted.getTimeBuilder().setSeconds(at.time().getEpochSecond()).setNanos(at.time().getNano());
+      Instant time = at.time();
+      wanted.getTimeBuilder().setSeconds(time.getEpochSecond()).setNanos(time.getNano());
     } else {
       wanted.setEdge(
           place == Place.Edge.END ? CommonProto.Place.Edge.END : CommonProto.Place.Edge.BEGINNING);
