@@ -8,7 +8,7 @@ import java.util.Optional;
  * compacted topic the counts are upper bounds.
  *
  * @param records those that are unread and still there
- * @param age of the oldest of them: zero if there is none, and empty if it has no timestamp
+ * @param age of the oldest of them: zero if there is none, and empty if its timestamp is not known
  * @param share of all that the partition retains, from 0 to 1
  * @param deletedUnread how many records were deleted before the group read them
  */

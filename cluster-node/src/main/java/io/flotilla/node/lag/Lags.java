@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Lags {
   private static final Duration CALL_TIMEOUT = Duration.ofSeconds(3);
+  private static final int PROBES_PER_CALL = 100_000;
   private static final Comparator<PartitionLag> ORDER =
       comparing((PartitionLag it) -> it.position().groupId())
           .thenComparing(PartitionLag::topic)
@@ -63,27 +64,33 @@ public final class Lags {
 
   /** The positions come first, so that no commit is newer than the end that it is compared with. */
   private CompletableFuture<List<PartitionLag>> measure(int nodeId, @Nullable String groupId) {
-    return ask(nodeId, new LagCall.Positions(groupId), LagCodec::decodePositions)
-        .thenCompose(
-            positions -> extentsOf(positions).thenApply(extents -> rowsOf(positions, extents)));
+    // A node's own groups pass through no frame, so they are not bound by its size.
+    CompletableFuture<List<Position>> found =
+        nodeId == cluster.nodeId() && groupId == null
+            ? groups.positions(null)
+            : ask(nodeId, new LagCall.Positions(groupId), LagCodec::decodePositions);
+    return found.thenComposeAsync(
+        positions -> extentsOf(positions).thenApply(extents -> rowsOf(positions, extents)), worker);
   }
 
-  /** One call to each leader. One that does not answer costs only its own partitions' figures. */
+  /** A leader that does not answer costs only its own partitions' figures. */
   private CompletableFuture<Map<Probe, Extent>> extentsOf(List<Position> positions) {
     Map<Integer, List<Probe>> byLeader =
         positions.stream().map(Probe::of).distinct().collect(groupingBy(this::leaderOf));
     byLeader.remove(Leadership.NO_LEADER);
     Map<Probe, Extent> extents = new ConcurrentHashMap<>();
-    return CompletableFuture.allOf(
-            byLeader.entrySet().stream()
-                .map(
-                    it ->
-                        ask(
-                                it.getKey(),
-                                new LagCall.Extents(it.getValue()),
-                                LagCodec::decodeExtents)
-                            .thenAccept(extents::putAll))
-                .toArray(CompletableFuture<?>[]::new))
+    List<CompletableFuture<Void>> calls = new ArrayList<>();
+    byLeader.forEach(
+        (leader, probes) -> {
+          for (int first = 0; first < probes.size(); first += PROBES_PER_CALL) {
+            List<Probe> some =
+                probes.subList(first, Math.min(first + PROBES_PER_CALL, probes.size()));
+            calls.add(
+                ask(leader, new LagCall.Extents(some), LagCodec::decodeExtents)
+                    .thenAccept(extents::putAll));
+          }
+        });
+    return CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new))
         .handleAsync((done, someUnanswered) -> extents, worker);
   }
 

@@ -23,6 +23,11 @@ public record Topic(
     return index >= 0 && index < partitions.size() ? partitions.get(index) : null;
   }
 
+  /** Higher for each topic that is created later. */
+  public long firstLogId() {
+    return partitions.get(0).logId().value();
+  }
+
   public boolean isInternal() {
     return TopicNames.isInternal(name);
   }

@@ -33,7 +33,7 @@ public final class GroupSettings {
   public static final Setting<Integer> MAX_SIZE =
       Setting.of(
           "group.max.size",
-          Format.integerFrom(1),
+          Format.integer(1, MAX_MEMBERS),
           MAX_MEMBERS,
           "The most members of a classic group.");
 
@@ -134,4 +134,19 @@ public final class GroupSettings {
           TOPIC_SEGMENT_BYTES);
 
   private GroupSettings() {}
+
+  /** Refuses timeouts that would keep every member out. */
+  static void check(Given given) {
+    if (given.get(MIN_SESSION_TIMEOUT_MILLIS) > given.get(MAX_SESSION_TIMEOUT_MILLIS)) {
+      throw new SettingsException(
+          "%s must not be above %s."
+              .formatted(MIN_SESSION_TIMEOUT_MILLIS, MAX_SESSION_TIMEOUT_MILLIS));
+    }
+    if (given.get(CONSUMER_HEARTBEAT_INTERVAL_MILLIS)
+        >= given.get(CONSUMER_SESSION_TIMEOUT_MILLIS)) {
+      throw new SettingsException(
+          "%s must be below %s."
+              .formatted(CONSUMER_HEARTBEAT_INTERVAL_MILLIS, CONSUMER_SESSION_TIMEOUT_MILLIS));
+    }
+  }
 }

@@ -41,6 +41,7 @@ public final class Settings {
         TopicDefaults.MIN_COMPACTION_LAG_MS.base(),
         TopicDefaults.MAX_COMPACTION_LAG_MS.base(),
         given.texts());
+    GroupSettings.check(given);
     listeners = Listeners.resolve(given, notices::add);
     hostConfig = hostConfig(given, listeners);
     grpcListeners = GrpcSettings.resolve(given, listeners);

@@ -129,6 +129,7 @@ class CoordinatorTest {
   @Test
   void offsetsGoWithTheirTopic() throws Exception {
     group.commit(client, topic, 0, 1);
+    assertThat(group.offsets(client)).containsExactly(1L);
 
     admin.deleteTopics(List.of(topic.name())).all().get();
     FLEET.topic(topic.name(), 1, Map.of());

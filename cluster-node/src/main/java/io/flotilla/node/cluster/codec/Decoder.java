@@ -36,21 +36,22 @@ public final class Decoder {
       int version = in.tag();
       if (version != formatVersion) {
         throw new IllegalArgumentException(
-            "The metadata has format %d, but this version of Flotilla reads format %d."
+            "A record or message has format %d, but this version of Flotilla reads format %d."
                 .formatted(version, formatVersion));
       }
       T message = reader.apply(in);
       if (bytes.hasRemaining()) {
-        throw new IllegalArgumentException("The metadata has bytes after its end.");
+        throw new IllegalArgumentException("A record or message has bytes after its end.");
       }
       return message;
     } catch (BufferUnderflowException e) {
-      throw new IllegalArgumentException("The metadata is cut short.", e);
+      throw new IllegalArgumentException("A record or message is cut short.", e);
     }
   }
 
   public static IllegalArgumentException unknown(String kind, int tag) {
-    return new IllegalArgumentException("The metadata has an unknown " + kind + ", " + tag + ".");
+    return new IllegalArgumentException(
+        "A record or message has an unknown " + kind + ", " + tag + ".");
   }
 
   public int tag() {

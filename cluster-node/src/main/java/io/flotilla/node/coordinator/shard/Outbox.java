@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.record.internal.MemoryRecords;
@@ -48,6 +49,7 @@ final class Outbox {
     final List<SimpleRecord> records = new ArrayList<>();
     final List<Runnable> replies = new ArrayList<>();
     int bytes;
+    final long startNanos = System.nanoTime();
     boolean sealed;
   }
 
@@ -75,6 +77,13 @@ final class Outbox {
         ? new CoordinatorException(
             CoordinatorException.Reason.BUSY, "The coordinator's writes are behind.")
         : failure;
+  }
+
+  /** How long the oldest record that is not durable has waited, and the replies behind it. */
+  long delayMillis() {
+    return batches.isEmpty()
+        ? 0
+        : TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - batches.getFirst().startNanos);
   }
 
   void add(List<SimpleRecord> records) {

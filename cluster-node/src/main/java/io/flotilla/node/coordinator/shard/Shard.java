@@ -21,7 +21,7 @@ import org.apache.kafka.common.record.internal.SimpleRecord;
  * the coordinator's thread.
  */
 final class Shard<E, M extends StateMachine<E>> {
-  /** A longer gap between ticks means that the node was frozen, and does not count as uptime. */
+  /** A longer gap between ticks, or a longer write, keeps clients waiting, and is not uptime. */
   private static final long MAX_TICK_MILLIS = 500;
 
   /** Calls wait this long for the loading, which spares their clients a round and its back-off. */
@@ -79,7 +79,7 @@ final class Shard<E, M extends StateMachine<E>> {
     lastTickNanos += TimeUnit.MILLISECONDS.toNanos(gapMillis);
     if (!loaded) {
       runDeferred();
-    } else if (outbox.obstacle() == null) {
+    } else if (outbox.obstacle() == null && outbox.delayMillis() <= MAX_TICK_MILLIS) {
       uptimeMillis += Math.min(gapMillis, MAX_TICK_MILLIS);
       take(machine::tick);
     }

@@ -78,7 +78,7 @@ public final class ClassicGroup implements LiveGroup {
             request.protocols(),
             old == null ? Opaque.EMPTY : old.assignment());
     checkProtocols(request.protocolType(), member, old);
-    roster.checkRoomFor(member, old);
+    roster.checkRoomFor(member, old, 0);
     if (!hasId && identity.instanceId() == null && request.takesIdFirst()) {
       invitations.add(roster.groupId(), member.id());
       reply.send(new JoinResult.ComeAgain(member.id()));
@@ -111,7 +111,7 @@ public final class ClassicGroup implements LiveGroup {
     return state() == GroupState.PREPARING_REBALANCE;
   }
 
-  /** Returns the refusal for each that could not leave. */
+  @Override
   public Map<Claim, GroupException> leave(List<Claim> leavers, Step<GroupEvent> step) {
     Map<Claim, GroupException> refusals = new HashMap<>();
     List<Claim> members = new ArrayList<>(leavers);
@@ -135,7 +135,8 @@ public final class ClassicGroup implements LiveGroup {
   public void tick(Step<GroupEvent> step) {
     List<ClassicMember> dead =
         roster.silent(step).stream().filter(it -> !rounds.isWaiting(it)).toList();
-    rounds.expel(roster.blame(dead, "its session ran out"), step);
+    roster.logRemoval(dead, "its session ran out");
+    rounds.expel(dead, step);
     rounds.tick(step);
   }
 
@@ -254,16 +255,26 @@ public final class ClassicGroup implements LiveGroup {
 
   private void checkProtocols(
       String protocolType, ClassicMember member, @Nullable ClassicMember old) {
+    if (protocolType.isEmpty()
+        || (roster.size() > 0 && !protocolType.equals(roster.header().protocolType()))
+        || !fitsIn(member, old)) {
+      throw new GroupException(
+          Reason.INCONSISTENT_PROTOCOL, "The member has no protocol in common with the group.");
+    }
+  }
+
+  /**
+   * The members have a protocol in common, so one that lists the same as before needs no survey.
+   */
+  private boolean fitsIn(ClassicMember member, @Nullable ClassicMember old) {
+    if (old != null && Protocols.namesOf(old).equals(Protocols.namesOf(member))) {
+      return true;
+    }
     List<ClassicMember> together = new ArrayList<>(List.of(member));
     roster.all().stream()
         .filter(it -> old == null || !it.id().equals(old.id()))
         .forEach(together::add);
-    if (protocolType.isEmpty()
-        || (roster.size() > 0 && !protocolType.equals(roster.header().protocolType()))
-        || Protocols.common(together).isEmpty()) {
-      throw new GroupException(
-          Reason.INCONSISTENT_PROTOCOL, "The member has no protocol in common with the group.");
-    }
+    return !Protocols.common(together).isEmpty();
   }
 
   private boolean isOfConsumers() {

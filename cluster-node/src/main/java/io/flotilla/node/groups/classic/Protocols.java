@@ -46,7 +46,7 @@ final class Protocols {
     return Optional.of(topics);
   }
 
-  private static Set<String> namesOf(ClassicMember member) {
+  static Set<String> namesOf(ClassicMember member) {
     Set<String> names = new LinkedHashSet<>();
     member.protocols().forEach(protocol -> names.add(protocol.name()));
     return names;

@@ -130,7 +130,8 @@ final class Rounds {
       if (overdue && !unsynced.isEmpty()) {
         List<ClassicMember> late =
             roster.all().stream().filter(it -> unsynced.contains(it.id())).toList();
-        expel(roster.blame(late, "it did not ask for its assignment in time"), step);
+        roster.logRemoval(late, "it did not ask for its assignment in time");
+        expel(late, step);
       }
     } else if (overdue) {
       // A static member keeps its place until its session runs out.
@@ -138,7 +139,8 @@ final class Rounds {
           roster.all().stream()
               .filter(it -> !joining.containsKey(it.id()) && it.identity().instanceId() == null)
               .toList();
-      remove(roster.blame(late, "it did not join again in time"), step);
+      roster.logRemoval(late, "it did not join again in time");
+      remove(late, step);
       finish(step);
     } else {
       finishIfAllJoined(step);

@@ -82,8 +82,8 @@ public final class ConsumerGroup implements LiveGroup {
     return new Guidance(member.id(), heartbeat.epoch(), 0, null);
   }
 
-  /** Removes static members for a tool, and returns the refusal for each that it could not. */
-  public Map<Claim, GroupException> remove(List<Claim> leavers, Step<GroupEvent> step) {
+  @Override
+  public Map<Claim, GroupException> leave(List<Claim> leavers, Step<GroupEvent> step) {
     Map<Claim, GroupException> refusals = new HashMap<>();
     expel(roster.identifyAll(leavers, refusals), step);
     return refusals;
@@ -107,9 +107,12 @@ public final class ConsumerGroup implements LiveGroup {
 
   @Override
   public void tick(Step<GroupEvent> step) {
-    expel(roster.blame(roster.silent(step), "its session ran out"), step);
+    List<ConsumerMember> silent = roster.silent(step);
+    roster.logRemoval(silent, "its session ran out");
+    expel(silent, step);
     List<ConsumerMember> late = roster.overdue(revocationDeadlines, step);
-    expel(roster.blame(late, "it did not give up partitions in time"), step);
+    roster.logRemoval(late, "it did not give up partitions in time");
+    expel(late, step);
   }
 
   /** An earlier epoch will do for partitions that the member has held ever since (KIP-1251). */
@@ -141,7 +144,7 @@ public final class ConsumerGroup implements LiveGroup {
         roster.all().stream()
             .map(ConsumerMember::subscription)
             .distinct()
-            .flatMap(it -> Targets.topicsOf(it, image).keySet().stream())
+            .flatMap(it -> targets.topicsOf(it, image, true).keySet().stream())
             .map(topicId -> requireNonNull(image.topic(topicId)).name())
             .collect(toSet());
     return Optional.of(names::contains);
@@ -177,7 +180,11 @@ public final class ConsumerGroup implements LiveGroup {
       Step<GroupEvent> step) {
     ConsumerMember member = Heartbeats.applyTo(old, memberId, heartbeat);
     if (!member.equals(old)) {
-      roster.checkRoomFor(member, old);
+      boolean sameTopics = old != null && old.subscription().equals(member.subscription());
+      roster.checkRoomFor(
+          member,
+          old,
+          sameTopics ? 0 : targets.partitionsAddedBy(member.subscription(), step.image()));
       if (roster.size() == 0) {
         roster.put(roster.header().takenOver(GroupType.CONSUMER, Header.CONSUMER), step);
       }

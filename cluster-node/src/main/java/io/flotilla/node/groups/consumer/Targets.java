@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import io.flotilla.node.groups.ConsumerMember;
 import io.flotilla.node.groups.ConsumerMember.Subscription;
@@ -20,7 +21,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -30,6 +30,7 @@ final class Targets {
   private static final Comparator<ConsumerMember> ORDER =
       comparing(member -> requireNonNullElse(member.identity().instanceId(), member.id()));
 
+  private final Map<String, Matches> patterns = new HashMap<>();
   private Map<Subscription, Map<UUID, Integer>> resolved = Map.of();
   private long imageOffset = -1;
 
@@ -61,9 +62,12 @@ final class Targets {
       Map<UUID, Integer> topics =
           resolved.computeIfAbsent(
               member.subscription(),
-              it -> known.containsKey(it) ? known.get(it) : topicsOf(it, image));
+              it -> known.containsKey(it) ? known.get(it) : topicsOf(it, image, true));
       subscribers.add(new Assignor.Subscriber(topics, member.target()));
     }
+    patterns
+        .keySet()
+        .retainAll(resolved.keySet().stream().map(Subscription::pattern).collect(toSet()));
     List<Set<PartitionId>> targets =
         requireNonNull(Assignor.BY_NAME.get(assignorOf(members))).assign(subscribers);
     return IntStream.range(0, ordered.size())
@@ -72,20 +76,32 @@ final class Targets {
         .toList();
   }
 
+  /** How many more partitions the group would have to assign with this subscription. */
+  long partitionsAddedBy(Subscription subscription, MetadataImage image) {
+    if (resolved.containsKey(subscription)) {
+      return 0;
+    }
+    Map<UUID, Integer> added = topicsOf(subscription, image, false);
+    resolved.values().forEach(topics -> added.keySet().removeAll(topics.keySet()));
+    return added.values().stream().mapToLong(Integer::longValue).sum();
+  }
+
   /**
-   * The partition count of each topic that exists and is wanted. No pattern finds an internal one.
+   * The partition count of each topic that exists and is wanted. Only a member's pattern is
+   * remembered.
    */
-  static Map<UUID, Integer> topicsOf(Subscription subscription, MetadataImage image) {
+  Map<UUID, Integer> topicsOf(Subscription subscription, MetadataImage image, boolean ofMember) {
     Stream<Topic> topics =
         subscription.topics().stream().flatMap(it -> Stream.ofNullable(image.topic(it)));
-    if (!subscription.pattern().isEmpty()) {
-      Predicate<String> matches = TopicPattern.compile(subscription.pattern());
-      topics =
-          Stream.concat(
-              topics,
-              image.topics().stream().filter(it -> !it.isInternal() && matches.test(it.name())));
+    String pattern = subscription.pattern();
+    if (!pattern.isEmpty()) {
+      Matches matches =
+          ofMember
+              ? patterns.computeIfAbsent(pattern, Matches::new)
+              : patterns.getOrDefault(pattern, new Matches(pattern));
+      topics = Stream.concat(topics, matches.in(image));
     }
     return topics.collect(
-        toMap(Topic::id, topic -> topic.partitions().size(), (same, twice) -> same));
+        toMap(Topic::id, topic -> topic.partitions().size(), (same, twice) -> same, HashMap::new));
   }
 }

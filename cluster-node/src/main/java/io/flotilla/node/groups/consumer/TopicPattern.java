@@ -8,8 +8,13 @@ import java.util.function.Predicate;
 
 /** A subscription's pattern. RE2 matches in linear time, and the limits keep its program small. */
 final class TopicPattern {
-  private static final int MAX_CHARS = 4_000;
-  private static final int MAX_INSTRUCTIONS = 10_000;
+  /** Compiling recurses as deep as the text is long, and matching as the program is. */
+  private static final int MAX_CHARS = 1_000;
+
+  private static final int MAX_INSTRUCTIONS = 1_500;
+
+  /** No topic name has other characters, and RE2/J loops for ever on folding the case of some. */
+  private static final Pattern BEYOND_ASCII = Pattern.compile("[^\\x00-\\x7f]|\\\\(x\\{|p|P)");
 
   /** Compiling writes out each counted repeat, so the size is bounded roughly before that. */
   private static final double MAX_EXPANDED_CHARS = 1_000_000;
@@ -23,6 +28,9 @@ final class TopicPattern {
   static Predicate<String> compile(String text) {
     if (text.length() > MAX_CHARS || expandedChars(text) > MAX_EXPANDED_CHARS) {
       throw invalid("it is too large");
+    }
+    if (BEYOND_ASCII.matcher(text).find()) {
+      throw invalid("topic names are ASCII, so it cannot name other characters or Unicode classes");
     }
     try {
       Pattern pattern = Pattern.compile(text);
@@ -52,7 +60,6 @@ final class TopicPattern {
 
   private static GroupException invalid(String cause) {
     return new GroupException(
-        GroupException.Reason.INVALID_PATTERN,
-        "The pattern is not valid in RE2 syntax: " + cause + ".");
+        GroupException.Reason.INVALID_PATTERN, "The RE2 pattern cannot be used: " + cause + ".");
   }
 }

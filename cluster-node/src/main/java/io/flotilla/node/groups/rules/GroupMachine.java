@@ -81,13 +81,10 @@ public final class GroupMachine implements StateMachine<GroupEvent> {
 
   public Map<Claim, GroupException> leave(
       String groupId, List<Claim> leavers, Step<GroupEvent> step) {
-    Map<Claim, GroupException> refusals =
-        live.get(groupId) instanceof ConsumerGroup group
-            ? group.remove(leavers, step)
-            : classic(groupId).leave(leavers, step);
-    if (isEmpty(groupId)) {
-      live.remove(groupId);
-    }
+    LiveGroup group =
+        live.get(groupId) instanceof ConsumerGroup consumers ? consumers : classic(groupId);
+    Map<Claim, GroupException> refusals = group.leave(leavers, step);
+    keepIfInhabited(groupId, group);
     return refusals;
   }
 

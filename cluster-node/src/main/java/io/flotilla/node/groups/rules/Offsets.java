@@ -23,7 +23,6 @@ import io.flotilla.node.groups.state.StoredOffset;
 import io.flotilla.node.metadata.MetadataImage;
 import io.flotilla.node.metadata.Topic;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -142,8 +141,8 @@ public final class Offsets {
           Reason.METADATA_TOO_LARGE,
           "An offset's metadata has at most " + limits.maxOffsetMetadataChars() + " characters.");
     }
-    GroupEvent event = new GroupEvent.OffsetSet(groupId, partition, offset);
-    if (!store.hasRoomFor(List.of(event))) {
+    GroupEvent.OffsetSet event = new GroupEvent.OffsetSet(groupId, partition, offset);
+    if (!store.hasRoomFor(event)) {
       throw new GroupException(Reason.OFFSETS_FULL, GroupStore.FULL);
     }
     step.emit(event);

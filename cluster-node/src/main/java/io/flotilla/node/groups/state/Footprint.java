@@ -19,6 +19,11 @@ final class Footprint {
     return GROUP + of(groupId);
   }
 
+  /** A partition is in one member's target and in one's holding. */
+  static long ofAssigned(long partitions) {
+    return 2 * ELEMENT * partitions;
+  }
+
   static long of(@Nullable StoredOffset offset) {
     return offset == null ? 0 : OFFSET + of(offset.committed().metadata());
   }

@@ -36,13 +36,14 @@ public final class GroupStore {
     return List.copyOf(groups.values());
   }
 
-  /** What does not grow always fits, so that the groups that exist go on at the bound. */
-  public boolean hasRoomFor(List<? extends GroupEvent> events) {
-    long growth = 0;
-    for (GroupEvent event : events) {
-      growth += group(event.groupId()).growthBy(event);
-    }
-    return growth <= 0 || bytes + growth <= maxBytes;
+  public boolean hasRoomFor(GroupEvent.OffsetSet event) {
+    StoredGroup group = group(event.groupId());
+    return hasRoomFor(group.growthBy(event), !group.offsets().containsKey(event.partition()));
+  }
+
+  /** What exists may grow a quarter past the bound, so that running groups can still rebalance. */
+  boolean hasRoomFor(long growth, boolean isNew) {
+    return growth <= 0 || bytes + growth - (isNew ? 0 : maxBytes / 4) <= maxBytes;
   }
 
   public void apply(GroupEvent event) {

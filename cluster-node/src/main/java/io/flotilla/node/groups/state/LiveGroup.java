@@ -2,10 +2,12 @@ package io.flotilla.node.groups.state;
 
 import io.flotilla.node.coordinator.Step;
 import io.flotilla.node.groups.Claim;
+import io.flotilla.node.groups.GroupException;
 import io.flotilla.node.groups.GroupState;
 import io.flotilla.node.groups.Member;
 import io.flotilla.node.groups.PartitionId;
 import io.flotilla.node.metadata.MetadataImage;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -20,6 +22,9 @@ public interface LiveGroup {
 
   /** Removes the members that are overdue. */
   void tick(Step<GroupEvent> step);
+
+  /** Removes members, which a tool may name by instance id. Returns the refusal for each other. */
+  Map<Claim, GroupException> leave(List<Claim> leavers, Step<GroupEvent> step);
 
   /** Refuses a commit from anyone who may not own these partitions. */
   void checkCommit(Claim claim, Set<PartitionId> partitions, Step<GroupEvent> step);

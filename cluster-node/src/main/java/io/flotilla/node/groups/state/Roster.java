@@ -108,32 +108,37 @@ public final class Roster<M extends Member> {
         Reason.FENCED_INSTANCE, "Another member has joined with this group.instance.id.");
   }
 
-  /** Refuses a new or changed member that would pass a limit. It may replace one of another id. */
-  public void checkRoomFor(M member, @Nullable M replaced) {
+  /**
+   * Refuses a new or changed member that would pass a limit. It may replace one of another id.
+   *
+   * @param newPartitions how many more the coordinator would have to assign
+   */
+  public void checkRoomFor(M member, @Nullable M replaced, long newPartitions) {
     if (replaced == null && size() >= maxMembers) {
       throw new GroupException(
           Reason.GROUP_FULL, "Group " + groupId + " has its limit of " + maxMembers + " members.");
     }
-    String place = replaced == null ? member.id() : replaced.id();
-    checkRoomFor(List.of(new GroupEvent.MemberSet(groupId, place, member)));
+    checkGrowth(
+        Footprint.of(member) - Footprint.of(replaced) + Footprint.ofAssigned(newPartitions),
+        replaced == null);
   }
 
   /** Refuses changes to members that would pass a limit on memory. */
   public void checkRoomForAll(List<M> changed) {
-    checkRoomFor(
-        changed.stream().map(it -> new GroupEvent.MemberSet(groupId, it.id(), it)).toList());
+    checkGrowth(
+        changed.stream().mapToLong(it -> Footprint.of(it) - Footprint.of(find(it.id()))).sum(),
+        false);
   }
 
-  private void checkRoomFor(List<GroupEvent.MemberSet> changes) {
+  private void checkGrowth(long growth, boolean forNewcomer) {
     StoredGroup group = stored();
-    long growth = changes.stream().mapToLong(group::growthBy).sum();
     if (growth > 0 && group.memberBytes() + growth > GroupLimits.MAX_MEMBER_BYTES) {
       throw new GroupException(
           Reason.GROUP_FULL,
           "The members of group %s would take more than %d bytes."
               .formatted(groupId, GroupLimits.MAX_MEMBER_BYTES));
     }
-    if (!store.hasRoomFor(changes)) {
+    if (!store.hasRoomFor(growth, forNewcomer)) {
       throw new GroupException(Reason.GROUP_FULL, GroupStore.FULL);
     }
   }
@@ -154,10 +159,9 @@ public final class Roster<M extends Member> {
     step.emit(new GroupEvent.MemberSet(groupId, member.id(), null));
   }
 
-  /** Logs why members are about to be removed against their will, and returns them. */
-  public List<M> blame(List<M> members, String cause) {
+  /** Logs why members are removed against their will. */
+  public void logRemoval(List<M> members, String cause) {
     members.forEach(it -> LOG.info("Member {} is out of group {}: {}.", it.id(), groupId, cause));
-    return members;
   }
 
   public void renewSession(M member, Step<GroupEvent> step) {

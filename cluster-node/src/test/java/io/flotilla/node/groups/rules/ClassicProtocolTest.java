@@ -210,7 +210,7 @@ class ClassicProtocolTest {
     Claim leader = rig.stable(null, null).get(0);
     int logSize = rig.logSize();
     ClassicMember.Protocol huge =
-        new ClassicMember.Protocol("range", new Opaque(new byte[1 << 20]));
+        new ClassicMember.Protocol("range", new Opaque(new byte[2 << 20]));
     JoinRequest hasty =
         new JoinRequest(
             "", new Identity(null, "", ""), 5_999, 1, "consumer", List.of(huge), true, true);

@@ -167,12 +167,38 @@ class ConsumerProtocolTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"orders(", "(?=a)", "((a{1000}){1000}){1000}", "(a{200}){200}"})
+  @ValueSource(
+      strings = {
+        "orders(",
+        "(?=a)",
+        "((a{1000}){1000}){1000}",
+        "(a{200}){200}",
+        "(((()))){1000}",
+        "(?:^^^^^^^^^){1000}",
+        "(?:.*.*.*.*){1000}",
+        "(?i)\\x{1c80}",
+        "(?i)[a-z\\x{80}-\\x{ffff}]+",
+        "(?i)ᲀ",
+        "(?i)\\p{Cyrillic}"
+      })
   void aPatternThatIsMalformedOrTooLargeIsRefused(String pattern) {
     second.pattern = pattern;
 
     assertRefused(Reason.INVALID_PATTERN, second::beat);
     assertThat(rig.memberIds()).containsExactly("first");
+  }
+
+  @Test
+  void theDeepestPatternsThatPassAreMatchedWithinTheStack() {
+    second.topics = Set.of();
+    for (String pattern :
+        List.of("(?:^^){745}orders", "(".repeat(497) + "orders" + ")".repeat(497))) {
+      second.pattern = pattern;
+
+      Follower.settle(rig, List.of(second, first));
+
+      assertThat(second.owned).hasSize(2);
+    }
   }
 
   @Test

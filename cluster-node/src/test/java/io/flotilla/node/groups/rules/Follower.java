@@ -1,5 +1,6 @@
 package io.flotilla.node.groups.rules;
 
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flotilla.node.groups.Claim;
@@ -10,6 +11,7 @@ import io.flotilla.node.groups.Identity;
 import io.flotilla.node.groups.PartitionId;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A member of the consumer protocol that does as it is told, one heartbeat later. */
 final class Follower {
@@ -66,6 +68,15 @@ final class Follower {
     epoch = guidance.epoch();
     owned = guidance.assignment();
     return this;
+  }
+
+  /** Takes up what it is given, and is slow to give up the rest. */
+  void beatBareAndLinger() {
+    Guidance guidance = sendBare();
+    epoch = guidance.epoch();
+    if (guidance.assignment() != null) {
+      owned = Stream.concat(owned.stream(), guidance.assignment().stream()).collect(toSet());
+    }
   }
 
   Claim claim() {

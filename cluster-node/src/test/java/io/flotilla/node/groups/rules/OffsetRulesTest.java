@@ -16,6 +16,7 @@ import io.flotilla.node.groups.GroupState;
 import io.flotilla.node.groups.GroupSummary;
 import io.flotilla.node.groups.GroupType;
 import io.flotilla.node.groups.Identity;
+import io.flotilla.node.groups.JoinRequest;
 import io.flotilla.node.groups.JoinResult;
 import io.flotilla.node.groups.Opaque;
 import io.flotilla.node.groups.PartitionId;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -91,6 +93,24 @@ class OffsetRulesTest {
     assertRefused(Reason.GROUP_FULL, () -> rig.join("", null));
     rig.call(step -> rig.machine().delete(GROUP, step));
     assertThat(rig.commit(Claim.OUTSIDER, refused.get(0), 1)).isEmpty();
+  }
+
+  @Test
+  void aMemberMayGrowALittlePastTheBoundButNoneMayBringPartitionsThatDoNotFit() {
+    assertRefused(Reason.GROUP_FULL, new Follower(rig, "m", null, "orders")::beat);
+    Claim member = rig.stable((String) null).get(0);
+    assertThat(orders.stream().filter(it -> !rig.commit(member, it, 1).isEmpty()).toList())
+        .isNotEmpty();
+    IntFunction<JoinRequest> rejoin =
+        bytes ->
+            Rig.request(
+                member.memberId(),
+                null,
+                "consumer",
+                new ClassicMember.Protocol("range", new Opaque(new byte[bytes])));
+
+    assertThat(rig.join(rejoin.apply(2_000)).isPending()).isFalse();
+    assertRefused(Reason.GROUP_FULL, () -> rig.join(rejoin.apply(3_000)));
   }
 
   @Test

@@ -16,6 +16,7 @@ import io.flotilla.node.groups.PartitionId;
 import io.flotilla.node.groups.SyncResult;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -31,6 +32,7 @@ class RandomGroupsTest {
   private static final int STEPS = 300;
 
   private final Rig rig = new Rig();
+  private final Set<Follower> missedReply = new HashSet<>();
 
   static IntStream seeds() {
     return IntStream.range(0, 20);
@@ -76,6 +78,13 @@ class RandomGroupsTest {
     assertThat(members).allMatch(member -> member.beat().epoch == epoch);
   }
 
+  /** A client that has missed a reply sends a full heartbeat instead. */
+  private void lingerIfUpToDate(Follower member) {
+    if (!missedReply.contains(member)) {
+      member.beatBareAndLinger();
+    }
+  }
+
   private void act(List<Follower> members, Follower member, int choice, Random random) {
     switch (choice) {
       case 3 -> {
@@ -90,13 +99,17 @@ class RandomGroupsTest {
       case 4 ->
           member.topics = TOPICS.stream().filter(topic -> random.nextBoolean()).collect(toSet());
       case 5 -> member.assignor = random.nextBoolean() ? "range" : "uniform";
-      case 6, 7 -> member.send(member.epoch);
+      case 6, 7 -> {
+        member.send(member.epoch);
+        missedReply.add(member);
+      }
       case 8 -> {
         member.epoch = ConsumerHeartbeat.JOIN;
         member.owned = Set.of();
         member.beat();
       }
-      default -> member.beat();
+      case 9, 10, 11, 12 -> lingerIfUpToDate(member);
+      default -> missedReply.remove(member.beat());
     }
   }
 
