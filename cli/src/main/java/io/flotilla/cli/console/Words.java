@@ -45,7 +45,8 @@ public final class Words {
   /** Spells out control characters, so that a name cannot break a table or steer the terminal. */
   public static String printable(String text) {
     StringBuilder shown = new StringBuilder();
-    for (char letter : text.toCharArray()) {
+    for (int at = 0; at < text.length(); at++) {
+      char letter = text.charAt(at);
       if (Character.isISOControl(letter)) {
         shown.append("\\x%02x".formatted((int) letter));
       } else {
