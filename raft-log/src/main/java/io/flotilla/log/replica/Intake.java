@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,7 @@ final class Intake {
   private final PendingAcks acks;
   private final Followers followers;
   private final Keeper keeper;
+  private final Consumer<CompletableFuture<Long>> confirmLeadership;
   private final SequenceCheck sequences;
   private final Queue<Request> waiting = new ArrayDeque<>();
   private final List<Accepted> packed = new ArrayList<>();
@@ -45,7 +48,9 @@ final class Intake {
       int epoch,
       PendingAcks acks,
       Followers followers,
-      Keeper keeper) {
+      Keeper keeper,
+      Consumer<CompletableFuture<Long>> confirmLeadership) {
+    this.confirmLeadership = confirmLeadership;
     this.keeper = keeper;
     this.followers = followers;
     this.storage = storage;
@@ -114,7 +119,7 @@ final class Intake {
     try {
       original = sequences.accept(header);
     } catch (LogException refusal) {
-      request.refuse(refusal);
+      refuseOnceConfirmed(request, refusal);
       return;
     }
     packed.add(new Accepted(request, original.orElse(nextOffset), original.isPresent()));
@@ -122,6 +127,19 @@ final class Intake {
       packedBytes += header.size();
       nextOffset = header.endOffset();
     }
+  }
+
+  /**
+   * A deposed leader lacks its successor's batches. Told that its own is out of order, a producer
+   * would number it anew, and the successor would then write it twice.
+   */
+  private void refuseOnceConfirmed(Request request, LogException refusal) {
+    request.batch().release();
+    CompletableFuture<Long> confirmed = new CompletableFuture<>();
+    confirmed.whenComplete(
+        (offset, deposed) ->
+            request.result().completeExceptionally(deposed == null ? refusal : deposed));
+    confirmLeadership.accept(confirmed);
   }
 
   /** A retry waits for the log's last entry, which is at or after its original. */

@@ -44,7 +44,9 @@ final class Leading implements Role {
     this.followers = new Followers(context, replica, consensus);
     this.acks = new PendingAcks(replica.storage());
     this.keeper = new Keeper(context, replica, epoch, followers, acks);
-    this.intake = new Intake(replica.storage(), log, epoch, acks, followers, keeper);
+    this.intake =
+        new Intake(
+            replica.storage(), log, epoch, acks, followers, keeper, this::confirmLatestOffset);
   }
 
   int epoch() {

@@ -48,6 +48,15 @@ class IdempotenceTest {
   }
 
   @Test
+  void aLeaderThatMayBeDeposedCallsNoBatchOutOfOrder() {
+    ReplicatedLog log = hosts.withLog().leader();
+    log.append(idempotent(7, 0, 0, 1), ALL).join();
+    hosts.isolate(1);
+
+    assertRefused(log.append(idempotent(7, 0, 2, 1), ALL), Reason.NOT_LEADER);
+  }
+
+  @Test
   void aRetryIsAnsweredOnlyOnceItsOriginalCommits() {
     ReplicatedLog log = hosts.withLog().leader();
     hosts.disk(2).stallSyncs();
