@@ -52,9 +52,12 @@ import io.grpc.stub.BlockingClientCall;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -116,6 +119,58 @@ class ContractTest {
             .consume(consume("large").setStopAtEnd(true).build());
     assertThat(read.next().getRecords(0).getValue().equals(value)).isTrue();
     assertThat(read.hasNext()).isFalse();
+  }
+
+  @Test
+  void aRequestOfMillionsOfTinyRecordsIsRefusedBeforeItIsParsed(FlotillaClient client) {
+    create(client, "tiny", 1);
+    SendRequest request =
+        SendRequest.newBuilder()
+            .setTopic("tiny")
+            .addAllRecords(Collections.nCopies(2_000_000, RecordsProto.Record.getDefaultInstance()))
+            .build();
+
+    for (String compression : List.of("identity", "gzip")) {
+      assertThatThrownBy(() -> records(1).withCompression(compression).send(request))
+          .hasMessageContaining("RESOURCE_EXHAUSTED")
+          .hasMessageContaining("at most 500000 fields");
+    }
+  }
+
+  @Test
+  void callersThatStopReadingHoldOthersBackOnlyUntilTheyLeave(FlotillaClient client)
+      throws Exception {
+    int leader = leaderOf(client, create(client, "stalled", 1).get(0));
+    for (int i = 0; i < 3; i++) {
+      records(leader)
+          .send(
+              SendRequest.newBuilder()
+                  .setTopic("stalled")
+                  .addAllRecords(
+                      Collections.nCopies(
+                          9, record("").setValue(ByteString.copyFrom(new byte[100_000])).build()))
+                  .build());
+    }
+    ManagedChannel idle =
+        NettyChannelBuilder.forTarget(channel(leader).authority())
+            .usePlaintext()
+            .flowControlWindow(64 << 10)
+            .build();
+    channels.add(idle);
+    var stub = RecordServiceGrpc.newBlockingV2Stub(idle);
+    List<BlockingClientCall<?, ConsumeResponse>> calls = new ArrayList<>();
+    assertThatThrownBy(
+            () -> {
+              while (calls.size() < 100) {
+                calls.add(stub.consume(consume("stalled").build()));
+                calls.get(calls.size() - 1).read(2, TimeUnit.SECONDS);
+              }
+            })
+        .isInstanceOf(TimeoutException.class);
+
+    BlockingClientCall<?, ConsumeResponse> waiting = calls.remove(calls.size() - 1);
+    calls.forEach(call -> call.cancel("leaving", null));
+    assertThat(waiting.read(20, TimeUnit.SECONDS).getRecordsCount()).isPositive();
   }
 
   @Test

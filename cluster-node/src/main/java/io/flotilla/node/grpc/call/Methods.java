@@ -22,6 +22,7 @@ import java.util.function.Function;
  * of the contract is bound through this class, and gRPC refuses to build a service that lacks one.
  */
 public final class Methods {
+  private final ServiceDescriptor bounded;
   private final ServerServiceDefinition.Builder service;
   private final Executor worker;
   private final Backlog replies;
@@ -31,7 +32,8 @@ public final class Methods {
 
   /** Unary responses count as {@code replies} until the caller has taken them. */
   public Methods(ServiceDescriptor service, Executor worker, Backlog replies) {
-    this.service = ServerServiceDefinition.builder(service);
+    this.bounded = BoundedRequests.of(service);
+    this.service = ServerServiceDefinition.builder(bounded);
     this.worker = worker;
     this.replies = replies;
   }
@@ -58,7 +60,7 @@ public final class Methods {
   public <Q, R> Methods serverStream(
       MethodDescriptor<Q, R> method, BiConsumer<Q, ServerCallStreamObserver<R>> start) {
     service.addMethod(
-        method,
+        boundedFormOf(method),
         ServerCalls.asyncServerStreamingCall(
             (request, responses) ->
                 start.accept(request, (ServerCallStreamObserver<R>) responses)));
@@ -70,7 +72,7 @@ public final class Methods {
       MethodDescriptor<Q, R> method,
       Function<ServerCallStreamObserver<R>, StreamObserver<Q>> start) {
     service.addMethod(
-        method,
+        boundedFormOf(method),
         ServerCalls.asyncBidiStreamingCall(
             responses -> start.apply((ServerCallStreamObserver<R>) responses)));
     return this;
@@ -83,12 +85,17 @@ public final class Methods {
   private <Q, R extends MessageLite> Methods bind(
       MethodDescriptor<Q, R> method, BiFunction<Q, Caller, CompletableFuture<R>> answer) {
     service.addMethod(
-        method,
+        boundedFormOf(method),
         (call, headers) ->
             ServerCalls.<Q, R>asyncUnaryCall(
                     (request, response) ->
                         reply(
-                            Futures.attempt(() -> answer.apply(request, callerOf(call))),
+                            Futures.attempt(
+                                () ->
+                                    answer.apply(
+                                        BoundedRequests.checked(
+                                            call.getMethodDescriptor(), request),
+                                        callerOf(call))),
                             (ServerCallStreamObserver<R>) response))
                 .startCall(call, headers));
     return this;
@@ -113,6 +120,15 @@ public final class Methods {
             caller.onError(Refusal.of(cause).toStatus());
           }
         });
+  }
+
+  @SuppressWarnings("unchecked") // It differs only in its marshaller.
+  private <Q, R> MethodDescriptor<Q, R> boundedFormOf(MethodDescriptor<Q, R> method) {
+    return (MethodDescriptor<Q, R>)
+        bounded.getMethods().stream()
+            .filter(it -> it.getFullMethodName().equals(method.getFullMethodName()))
+            .findAny()
+            .orElseThrow();
   }
 
   private static Caller callerOf(ServerCall<?, ?> call) {

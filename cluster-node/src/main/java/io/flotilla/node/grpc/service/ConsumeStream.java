@@ -4,7 +4,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.groupingBy;
 
+import io.flotilla.node.grpc.call.Backlog;
+import io.flotilla.node.grpc.call.Futures;
 import io.flotilla.node.grpc.call.Refusal;
+import io.flotilla.v1.CommonProto.Failure;
 import io.flotilla.v1.CommonProto.PartitionRef;
 import io.flotilla.v1.CommonProto.Place;
 import io.flotilla.v1.RecordsProto;
@@ -53,10 +56,11 @@ final class ConsumeStream {
     }
   }
 
-  private record Fetched(Cursor cursor, FetchResponse.Part part, RecordReader records) {}
+  private record Fetched(Cursor cursor, long nextOffset, long endOffset, RecordReader records) {}
 
   private final Topics topics;
   private final Reads reads;
+  private final Backlog replies;
   private final ServerCallStreamObserver<ConsumeResponse> caller;
   private final ScheduledExecutorService worker;
 
@@ -65,16 +69,22 @@ final class ConsumeStream {
 
   private final Set<Integer> busyNodes = new HashSet<>();
   private final Deque<Fetched> unsent = new ArrayDeque<>();
+
+  /** Each stands for the bytes of one fetch in the node's backlog, until they are sent. */
+  private final List<CompletableFuture<Void>> held = new ArrayList<>();
+
   private int unfinished = -1;
   private boolean over;
 
   ConsumeStream(
       Topics topics,
       Reads reads,
+      Backlog replies,
       ServerCallStreamObserver<ConsumeResponse> caller,
       ScheduledExecutorService worker) {
     this.topics = topics;
     this.reads = reads;
+    this.replies = replies;
     this.caller = caller;
     this.worker = worker;
   }
@@ -134,15 +144,27 @@ final class ConsumeStream {
   private void end() {
     over = true;
     unsent.forEach(fetched -> fetched.records().close());
+    unsent.clear();
+    release();
+  }
+
+  private void release() {
+    held.forEach(it -> it.complete(null));
+    held.clear();
   }
 
   private void advance() {
     while (!over && !unsent.isEmpty() && caller.isReady()) {
       sendFrom(unsent.getFirst());
     }
-    if (over || !unsent.isEmpty()) {
+    if (over) {
+      end();
       return;
     }
+    if (!unsent.isEmpty()) {
+      return;
+    }
+    release();
     if (unfinished == 0) {
       over = true;
       caller.onCompleted();
@@ -159,18 +181,36 @@ final class ConsumeStream {
     FetchRequest.Builder request = FetchRequest.newBuilder().setMaxWaitMillis(WAIT_MILLIS);
     cursors.forEach(
         it -> request.addPartsBuilder().setPartition(it.partition).setOffset(it.offset));
+    CompletableFuture<Void> sent = new CompletableFuture<>();
     after(
-        reads
-            .from(nodeId, request.build())
+        Futures.attempt(
+                () -> {
+                  refuseIfCrowded();
+                  return reads.from(nodeId, request.build());
+                })
+            .thenApply(
+                response -> {
+                  refuseIfCrowded();
+                  replies.hold(response.getSerializedSize(), sent);
+                  return response;
+                })
             .handle(
                 (response, cause) ->
                     cause == null ? response.getPartsList() : failedParts(cursors.size(), cause)),
         parts -> {
           busyNodes.remove(nodeId);
+          held.add(sent);
           for (int i = 0; i < cursors.size(); i++) {
             take(cursors.get(i), parts.get(i));
           }
         });
+  }
+
+  /** The fetch is made again later, so that slow callers cannot fill the heap between them. */
+  private void refuseIfCrowded() {
+    if (replies.isFull()) {
+      throw Refusal.of(Failure.Reason.UNAVAILABLE, "Callers have yet to take earlier records.");
+    }
   }
 
   private static List<FetchResponse.Part> failedParts(int count, Throwable cause) {
@@ -186,7 +226,12 @@ final class ConsumeStream {
     } else if (part.getEncoded().isEmpty()) {
       rest(cursor);
     } else {
-      unsent.add(new Fetched(cursor, part, new RecordReader(part.getEncoded())));
+      unsent.add(
+          new Fetched(
+              cursor,
+              part.getNextOffset(),
+              part.getEndOffset(),
+              new RecordReader(part.getEncoded())));
     }
   }
 
@@ -195,7 +240,7 @@ final class ConsumeStream {
     ConsumeResponse.Builder response =
         ConsumeResponse.newBuilder()
             .setPartition(cursor.partition.getPartition())
-            .setEndOffset(fetched.part().getEndOffset());
+            .setEndOffset(fetched.endOffset());
     int bytes = 0;
     while (bytes < RESPONSE_BYTES && fetched.records().hasNext()) {
       RecordsProto.Record record = fetched.records().next();
@@ -209,7 +254,7 @@ final class ConsumeStream {
     }
     if (!fetched.records().hasNext()) {
       unsent.removeFirst();
-      cursor.offset = fetched.part().getNextOffset();
+      cursor.offset = fetched.nextOffset();
       rest(cursor);
     }
   }

@@ -177,7 +177,9 @@ final class GroupCalls {
         .commit(request.getGroup(), new Commit(claim, offsets, -1))
         .exceptionallyCompose(
             cause -> failedFuture(explain(Refusal.of(cause), claim, request.getGroup())))
-        .thenApply(refusals -> unless(refusals, CommitOffsetsResponse.getDefaultInstance()));
+        .thenApply(
+            refusals ->
+                unless(refusals, offsets.size(), CommitOffsetsResponse.getDefaultInstance()));
   }
 
   /** The rules know an outsider only as a member that the group does not have. */
@@ -216,12 +218,20 @@ final class GroupCalls {
         .deleteOffsets(
             request.getGroup(),
             request.getPartitionsList().stream().map(topics::idOf).collect(toSet()))
-        .thenApply(refusals -> unless(refusals, DeleteOffsetsResponse.getDefaultInstance()));
+        .thenApply(
+            refusals ->
+                unless(
+                    refusals,
+                    request.getPartitionsCount(),
+                    DeleteOffsetsResponse.getDefaultInstance()));
   }
 
-  private static <R> R unless(Map<PartitionId, GroupException> refusals, R response) {
+  /** Where only some partitions are refused, the others have taken effect. */
+  private static <R> R unless(
+      Map<PartitionId, GroupException> refusals, int partitions, R response) {
     if (!refusals.isEmpty()) {
-      throw refusals.values().iterator().next();
+      Failure first = Refusal.of(refusals.values().iterator().next()).failure();
+      throw new Refusal(first.toBuilder().setOutcomeUnknown(refusals.size() < partitions).build());
     }
     return response;
   }

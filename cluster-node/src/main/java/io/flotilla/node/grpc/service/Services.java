@@ -61,7 +61,7 @@ public final class Services {
         .serverStream(
             RecordServiceGrpc.getConsumeMethod(),
             (request, caller) ->
-                new ConsumeStream(topics, reads, caller, backend.threads().worker())
+                new ConsumeStream(topics, reads, replies, caller, backend.threads().worker())
                     .start(request, places))
         .unaryOnLoop(
             RecordServiceGrpc.getFetchMethod(),
