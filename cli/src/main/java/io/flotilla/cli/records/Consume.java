@@ -148,7 +148,7 @@ public final class Consume extends ClusterAction {
     }
     Map<TopicPartition, Long> committed = admin.committedOffsets(group);
     return ends.entrySet().stream()
-        .allMatch(end -> committed.getOrDefault(end.getKey(), -1L) >= end.getValue());
+        .allMatch(end -> committed.getOrDefault(end.getKey(), 0L) >= end.getValue());
   }
 
   private void write(List<StoredRecord> records, OutputStream out) throws IOException {

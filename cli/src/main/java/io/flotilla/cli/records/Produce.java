@@ -1,5 +1,6 @@
 package io.flotilla.cli.records;
 
+import io.flotilla.cli.console.ClosedPipe;
 import static java.util.stream.Collectors.joining;
 
 import io.flotilla.cli.connect.ClusterAction;
@@ -76,10 +77,10 @@ public final class Produce extends ClusterAction {
     } catch (IOException e) {
       throw new Failure("Cannot read the input: " + e.getMessage() + ".", e);
     }
-    if (output.isJson()) {
-      output.print(terminal, tally.report(topic));
-    }
     Optional<String> shortfall = tally.shortfall();
+try { if (output.isJson()) { output.print(terminal, tally.report(topic)); } } catch (ClosedPipe e) {
+// A closed pipe ends a command quietly, but must not hide records that were lost.
+if (shortfall.isEmpty() && stoppage.isEmpty()) { throw e; } }
     if (shortfall.isEmpty()) {
       String skipped =
           emptyLines == 0 ? "" : ", and skipped " + Words.count(emptyLines, "empty line");

@@ -61,8 +61,9 @@ public final class Reading {
     while (count < bounds.maxRecords() && !stop.getAsBoolean() && !isAtEnd()) {
       List<StoredRecord> records = consumer.poll(POLL);
       if (!records.isEmpty()) {
-        lastRecordNanos = System.nanoTime();
         handOver(records, sink);
+// The wait for a slow sink is not a wait for the cluster.
+lastRecordNanos = System.nanoTime();
       }
     }
   }

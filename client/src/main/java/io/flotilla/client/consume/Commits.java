@@ -68,13 +68,14 @@ final class Commits {
               false));
     }
     waiting.incrementAndGet();
+    long deadlineNanos = System.nanoTime() + link.callTimeout().toNanos();
     CompletableFuture<Void> result = new CompletableFuture<>();
     last =
         last.thenCompose(
                 before ->
                     request.getOffsetsCount() == 0
                         ? completedFuture(CommitOffsetsResponse.getDefaultInstance())
-                        : link.ask(GroupServiceGrpc.getCommitOffsetsMethod(), request))
+                        : send(request, deadlineNanos))
             .handle(
                 (response, failure) -> {
                   waiting.decrementAndGet();
@@ -83,6 +84,19 @@ final class Commits {
                       : result.completeExceptionally(Failures.of(failure));
                 });
     return result;
+  }
+
+  /** In an outage, each commit in the queue would otherwise take a whole timeout of its own. */
+  private CompletableFuture<CommitOffsetsResponse> send(
+      CommitOffsetsRequest request, long deadlineNanos) {
+    return System.nanoTime() - deadlineNanos < 0
+        ? link.ask(GroupServiceGrpc.getCommitOffsetsMethod(), request)
+        : failedFuture(
+            new FlotillaException(
+                FlotillaException.Reason.TIMED_OUT,
+                "The commit waited too long for earlier ones, and was not sent.",
+                true,
+                false));
   }
 
   /** Makes the automatic commit, if it is time for one. */

@@ -122,6 +122,10 @@ final class Cursor {
     } catch (FlotillaException damage) {
       moveTo(position);
       fail(damage);
+    } catch (RuntimeException | Error fault) {
+      // Such as a codec that cannot be loaded. The reader has moved past the batch.
+      moveTo(position);
+      throw fault;
     }
   }
 }

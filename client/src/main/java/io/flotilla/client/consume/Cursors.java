@@ -72,8 +72,21 @@ final class Cursors {
         .collect(toMap(it -> it.partition, Cursor::position));
   }
 
+  /** If it throws, no position has passed a record, so none can be committed unseen. */
   List<StoredRecord> drain(int maxRecords) {
     List<StoredRecord> records = new ArrayList<>();
+    try {
+      drainTo(records, maxRecords);
+      return records;
+    } catch (RuntimeException | Error fault) {
+      for (int i = records.size() - 1; i >= 0; i--) {
+        get(records.get(i).partition()).moveTo(records.get(i).offset());
+      }
+      throw fault;
+    }
+  }
+
+  private void drainTo(List<StoredRecord> records, int maxRecords) {
     for (Cursor cursor : all()) {
       if (!cursor.paused) {
         cursor.drainTo(records, maxRecords);
@@ -85,6 +98,5 @@ final class Cursors {
         break;
       }
     }
-    return records;
   }
 }

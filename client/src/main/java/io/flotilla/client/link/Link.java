@@ -213,4 +213,9 @@ public final class Link implements AutoCloseable {
       }
     }
   }
+
+  /** How long a call is tried for. */
+  public Duration callTimeout() {
+    return options.callTimeout();
+  }
 }

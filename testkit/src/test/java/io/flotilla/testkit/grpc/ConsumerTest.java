@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import io.flotilla.client.ClientOptions;
 import io.flotilla.client.Consumer;
 import io.flotilla.client.ConsumerOptions;
 import io.flotilla.client.FlotillaClient;
@@ -29,18 +30,22 @@ import io.flotilla.client.WorkerPool;
 import io.flotilla.testkit.EmbeddedCluster;
 import io.flotilla.testkit.FlotillaExtension;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 class ConsumerTest {
   @RegisterExtension static final FlotillaExtension FLOTILLA = threeNodes();
@@ -69,6 +74,25 @@ class ConsumerTest {
     assertThat(texts(take(consumer, 1))).containsExactly("0");
     consumer.seek(partition, Place.time(Instant.ofEpochSecond(41)));
     assertThat(consumer.position(partition)).isEqualTo(5);
+  }
+
+  @Test
+  void commitsThatQueueUpInAnOutageDoNotEachTakeATimeout(@TempDir Path directory) {
+    try (EmbeddedCluster cluster = EmbeddedCluster.start(directory, 1, Map.of());
+        FlotillaClient client =
+            FlotillaClient.connect(
+                ClientOptions.of(cluster.grpcBootstrap()).withCallTimeout(Duration.ofSeconds(2)))) {
+      List<TopicPartition> partitions = create(client, "outage", 1);
+      Consumer consumer = client.consumer(ConsumerOptions.inGroup("outage"));
+      consumer.assign(partitions);
+      assertThat(consumer.position(partitions.get(0))).isZero();
+      cluster.stop(1);
+
+      List<CompletableFuture<Void>> commits =
+          Stream.generate(consumer::commitAsync).limit(100).toList();
+
+      assertThat(commits.get(99)).failsWithin(Duration.ofSeconds(30));
+    }
   }
 
   @Test
