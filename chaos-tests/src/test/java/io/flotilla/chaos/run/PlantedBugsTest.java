@@ -63,7 +63,8 @@ class PlantedBugsTest {
   @Test
   void aGroupWorkloadCatchesACoordinatorThatForgetsOffsets() throws IOException {
     // One kill may miss the coordinator. A whole round of the suite restarts every node.
-Verdict verdict = verdictOf(PlantedBugs.OffsetsAreNotLoaded.class, Workload.CLASSIC_GROUP, "kill", 4);
+    Verdict verdict =
+        verdictOf(PlantedBugs.OffsetsAreNotLoaded.class, Workload.CLASSIC_GROUP, "kill", 4);
 
     assertThat(verdict.count(Rule.LOST_COMMIT)).isPositive();
   }

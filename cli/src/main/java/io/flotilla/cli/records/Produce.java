@@ -1,9 +1,9 @@
 package io.flotilla.cli.records;
 
-import io.flotilla.cli.console.ClosedPipe;
 import static java.util.stream.Collectors.joining;
 
 import io.flotilla.cli.connect.ClusterAction;
+import io.flotilla.cli.console.ClosedPipe;
 import io.flotilla.cli.console.Failure;
 import io.flotilla.cli.console.Progress;
 import io.flotilla.cli.console.Terminal;
@@ -78,9 +78,16 @@ public final class Produce extends ClusterAction {
       throw new Failure("Cannot read the input: " + e.getMessage() + ".", e);
     }
     Optional<String> shortfall = tally.shortfall();
-try { if (output.isJson()) { output.print(terminal, tally.report(topic)); } } catch (ClosedPipe e) {
-// A closed pipe ends a command quietly, but must not hide records that were lost.
-if (shortfall.isEmpty() && stoppage.isEmpty()) { throw e; } }
+    try {
+      if (output.isJson()) {
+        output.print(terminal, tally.report(topic));
+      }
+    } catch (ClosedPipe e) {
+      // A closed pipe ends a command quietly, but must not hide records that were lost.
+      if (shortfall.isEmpty() && stoppage.isEmpty()) {
+        throw e;
+      }
+    }
     if (shortfall.isEmpty()) {
       String skipped =
           emptyLines == 0 ? "" : ", and skipped " + Words.count(emptyLines, "empty line");

@@ -62,8 +62,8 @@ public final class Reading {
       List<StoredRecord> records = consumer.poll(POLL);
       if (!records.isEmpty()) {
         handOver(records, sink);
-// The wait for a slow sink is not a wait for the cluster.
-lastRecordNanos = System.nanoTime();
+        // The wait for a slow sink is not a wait for the cluster.
+        lastRecordNanos = System.nanoTime();
       }
     }
   }
