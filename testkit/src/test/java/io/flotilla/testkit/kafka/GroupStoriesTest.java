@@ -35,6 +35,7 @@ import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -75,6 +76,22 @@ class GroupStoriesTest {
 
     @Override
     public void close() {}
+  }
+
+  /**
+   * After a restart, coordinators move back to their preferred nodes. Kafka's client does not look
+   * for one that has moved while it is closing, and would give up its last commit.
+   */
+  @BeforeEach
+  void awaitSettledCoordinators() {
+    var cluster = FLEET.cluster().node(1).cluster();
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(
+                        Stream.ofNullable(cluster.image().topic("__consumer_offsets"))
+                            .flatMap(offsets -> offsets.partitions().stream()))
+                    .allMatch(it -> cluster.leadership(it).leader() == it.preferredLeader()));
   }
 
   @AfterEach
