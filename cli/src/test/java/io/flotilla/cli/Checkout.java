@@ -22,6 +22,7 @@ import java.util.jar.Manifest;
  * delivers the classes under test, because a build cannot run inside the build.
  */
 final class Checkout implements AutoCloseable {
+  private static final String LAUNCHER = "cli/src/dist/bin/flotilla";
   private static final String JVM_OPTIONS =
       "cluster-node/src/main/resources/io/flotilla/node/launch/jvm.options";
 
@@ -35,7 +36,7 @@ final class Checkout implements AutoCloseable {
       Files.createDirectories(root.resolve(module + "/src/main"));
       copy(module + "/pom.xml");
     }
-    for (String file : List.of("pom.xml", "bin/flotilla", "bin/build.sh", JVM_OPTIONS)) {
+    for (String file : List.of("pom.xml", "bin/flotilla", "bin/build.sh", LAUNCHER, JVM_OPTIONS)) {
       copy(file);
     }
     writeJarOfClassPath(root.resolve("classes.jar"));

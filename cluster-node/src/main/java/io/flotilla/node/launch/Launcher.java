@@ -30,6 +30,9 @@ public record Launcher(
   /** The first argument of every node's JVM, by which its process can be recognized. */
   static final String MARK = "-Dflotilla.node";
 
+  /** These nodes share a machine, so none takes its size from the machine's. */
+  private static final String SHARED_MACHINE_HEAP = "-Xmx512m";
+
   private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
   private static final Path SETSID = Path.of("/usr/bin/setsid");
 
@@ -95,6 +98,7 @@ public record Launcher(
           .filter(line -> line.startsWith("-"))
           .forEach(command::add);
     }
+    command.add(SHARED_MACHINE_HEAP);
     command.addAll(jvmOptions);
     Arrays.stream(environment.getOrDefault(SettingsSources.JAVA_OPTS_VARIABLE, "").split("\\s+"))
         .filter(option -> !option.isEmpty())
