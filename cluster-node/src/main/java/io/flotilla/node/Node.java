@@ -9,6 +9,8 @@ import io.flotilla.node.cluster.core.Core;
 import io.flotilla.node.grpc.GrpcFront;
 import io.flotilla.node.grpc.call.Threads;
 import io.flotilla.node.grpc.service.Backend;
+import io.flotilla.node.health.Health;
+import io.flotilla.node.http.HttpFront;
 import io.flotilla.node.kafka.KafkaServer;
 import io.flotilla.node.lag.Lags;
 import io.flotilla.node.partition.KafkaRecords;
@@ -23,7 +25,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One running node: the log host, the core and the coordinator over it, and the two fronts over
+ * One running node: the log host, the core and the coordinator over it, and the three fronts over
  * all. Safe to use from any thread. Every fault reaches one handler, which stops the node and fails
  * {@link #stopped}.
  */
@@ -40,50 +42,28 @@ public final class Node implements AutoCloseable {
   private final Coordination coordination;
   private final KafkaServer kafka;
   private final GrpcFront grpc;
-  private final CompletableFuture<Throwable> firstFault;
+  private final HttpFront http;
+  private final Health health;
+  private final CompletableFuture<Throwable> firstFault = new CompletableFuture<>();
   private final CompletableFuture<Void> serving = new CompletableFuture<>();
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
   private final AtomicBoolean stopping = new AtomicBoolean();
 
-  private Node(
-      int id,
-      LogHost host,
-      Core core,
-      Coordination coordination,
-      KafkaServer kafka,
-      GrpcFront grpc,
-      CompletableFuture<Throwable> firstFault) {
-    this.id = id;
-    this.host = host;
-    this.core = core;
-    this.coordination = coordination;
-    this.kafka = kafka;
-    this.grpc = grpc;
-    this.firstFault = firstFault;
-  }
-
-  /** Starts a node on the machine's own disk and clock. */
-  public static Node start(Settings settings) {
-    return start(settings, Disk.local(), InstantSource.system());
-  }
-
-  /**
-   * Recovers the data directory and binds the ports. It does not wait for the other nodes.
-   *
-   * @throws StartException if the directory or a port cannot be used; nothing stays open
-   */
-  public static Node start(Settings settings, Disk disk, InstantSource clock) {
-    CompletableFuture<Throwable> firstFault = new CompletableFuture<>();
+  private Node(Settings settings, Disk disk, InstantSource clock, HttpFront http, Health health) {
+    this.http = http;
+    this.health = health;
+    id = settings.nodeId();
     HostEvents events = new HostEvents(firstFault::complete);
-    LogHost host =
+    host =
         LogHost.open(settings.hostConfig(), new Platform(disk, clock, new KafkaRecords()), events);
-    Core core = new Core(settings, host, clock, firstFault::complete);
-    Coordination coordination =
-        new Coordination(settings, core.cluster(), host, clock, firstFault::complete);
-    KafkaServer kafka = null;
-    GrpcFront grpc;
+    health.joining(host);
+    core = new Core(settings, host, clock, firstFault::complete);
+    coordination = new Coordination(settings, core.cluster(), host, clock, firstFault::complete);
+    KafkaServer bound = null;
     try {
-      kafka = KafkaServer.bind(settings, core.cluster(), coordination.groups(), host, clock);
+      bound = KafkaServer.bind(settings, core.cluster(), coordination.groups(), host, clock);
+      // Only now, since a node that is started twice is better told of its directory.
+      http.requirePort();
       grpc =
           GrpcFront.bind(
               new Backend(
@@ -99,17 +79,48 @@ public final class Node implements AutoCloseable {
       try (host;
           core;
           coordination;
-          KafkaServer bound = kafka) {
+          KafkaServer opened = bound) {
         throw e;
       }
     }
-    Node node = new Node(settings.nodeId(), host, core, coordination, kafka, grpc, firstFault);
+    kafka = bound;
+    Routes routes =
+        new Routes(
+            settings,
+            health,
+            core.cluster(),
+            coordination.groups(),
+            coordination.lags(),
+            host,
+            clock,
+            http.worker());
     events.deliverTo(core, coordination.answers(), grpc);
     coordination.start();
-    core.start(node::serve);
+    core.start(() -> serve(routes));
     // A fault is reported on a thread that the stop has to wait for.
-    firstFault.thenRun(() -> new Thread(node::halt, "flotilla-fault-" + node.id).start());
-    return node;
+    firstFault.thenRun(() -> new Thread(this::halt, "flotilla-fault-" + id).start());
+  }
+
+  /** Starts a node on the machine's own disk and clock. */
+  public static Node start(Settings settings) {
+    return start(settings, Disk.local(), InstantSource.system());
+  }
+
+  /**
+   * Recovers the data directory and binds the ports. It does not wait for the other nodes. The HTTP
+   * port opens first, so that it can tell of a long recovery.
+   *
+   * @throws StartException if the directory or a port cannot be used; nothing stays open
+   */
+  public static Node start(Settings settings, Disk disk, InstantSource clock) {
+    Health health = new Health(settings.hostConfig().electionTimeout());
+    HttpFront http = new HttpFront(settings, Routes.whileStarting(health));
+    try {
+      return new Node(settings, disk, clock, http, health);
+    } catch (RuntimeException | Error e) {
+      http.close();
+      throw e;
+    }
   }
 
   /**
@@ -152,10 +163,12 @@ public final class Node implements AutoCloseable {
     stop(false);
   }
 
-  private void serve() {
+  private void serve(Routes routes) {
     if (!stopping.get()) {
       kafka.startServing();
       grpc.startServing();
+      http.serve(routes.all());
+      health.serving(core.cluster());
       serving.complete(null);
     }
   }
@@ -166,7 +179,9 @@ public final class Node implements AutoCloseable {
       stopped.handle((done, fault) -> true).join();
       return;
     }
-    try (host;
+    health.stopping();
+    try (http;
+        host;
         core;
         coordination;
         kafka;

@@ -34,6 +34,8 @@ class LayeringTest {
         .mayOnlyAccessLayers(
             "kafka",
             "grpc",
+            "http",
+            "health",
             "lag",
             "group coordinator",
             "groups",
@@ -48,6 +50,10 @@ class LayeringTest {
         .whereLayer("grpc")
         .mayOnlyAccessLayers(
             "lag", "groups", "coordinator", "partition", "cluster", "metadata", "settings")
+        .whereLayer("http")
+        .mayOnlyAccessLayers("settings")
+        .whereLayer("health")
+        .mayOnlyAccessLayers("cluster", "metadata")
         .whereLayer("lag")
         .mayOnlyAccessLayers(
             "group coordinator", "groups", "partition", "core", "cluster", "metadata")
@@ -172,6 +178,10 @@ class LayeringTest {
         .definedBy("io.flotilla.node.kafka..")
         .layer("grpc")
         .definedBy("io.flotilla.node.grpc..")
+        .layer("http")
+        .definedBy("io.flotilla.node.http")
+        .layer("health")
+        .definedBy("io.flotilla.node.health")
         .layer("partition")
         .definedBy("io.flotilla.node.partition..")
         .layer("lag")

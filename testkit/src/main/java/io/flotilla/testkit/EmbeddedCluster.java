@@ -115,6 +115,11 @@ public final class EmbeddedCluster implements AutoCloseable {
     return nodeIds().stream().map(this::grpcAddress).collect(joining(","));
   }
 
+  /** The {@code host:port} of a node's health checks, metrics and console. */
+  public String httpAddress(int id) {
+    return settings(id).httpAddress();
+  }
+
   /** A node that is running. */
   public Node node(int id) {
     return present(running.get(id), id, "running");

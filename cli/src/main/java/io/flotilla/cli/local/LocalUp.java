@@ -156,6 +156,7 @@ final class LocalUp implements Action {
         .column("node", id -> id)
         .column("kafka", id -> address(cluster.settings(id, environment).listeners()))
         .column("grpc", id -> address(cluster.settings(id, environment).grpcListeners()))
+        .column("http", id -> cluster.settings(id, environment).httpAddress())
         .column("pid", id -> cluster.node(id).process().map(ProcessHandle::pid))
         .column("status", id -> started.contains(cluster.node(id)) ? "started" : "already up")
         .column(

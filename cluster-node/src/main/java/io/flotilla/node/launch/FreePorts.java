@@ -1,6 +1,7 @@
 package io.flotilla.node.launch;
 
 import io.flotilla.node.settings.GrpcSettings;
+import io.flotilla.node.settings.HttpSettings;
 import io.flotilla.node.settings.Peers;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -26,7 +27,7 @@ public final class FreePorts {
 
   private FreePorts() {}
 
-  /** The first of a row of free loopback ports, whose gRPC and peer ports are free too. */
+  /** The first of a row of free loopback ports, whose gRPC, HTTP and peer ports are free too. */
   public static synchronized int row(int nodes) {
     int block = ownBlock();
     for (int attempt = 0; attempt < KAFKA_PORTS_PER_BLOCK; attempt++) {
@@ -63,6 +64,7 @@ public final class FreePorts {
   private static boolean isFreeForNode(int port) {
     return isFree(port)
         && isFree(port + GrpcSettings.PORT_DISTANCE)
+        && isFree(port + HttpSettings.PORT_DISTANCE)
         && isFree(port + Peers.PORT_DISTANCE);
   }
 

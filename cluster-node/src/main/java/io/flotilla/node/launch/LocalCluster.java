@@ -7,6 +7,7 @@ import static io.flotilla.node.settings.NodeSettings.PORT;
 
 import io.flotilla.node.settings.Address;
 import io.flotilla.node.settings.GrpcSettings;
+import io.flotilla.node.settings.HttpSettings;
 import io.flotilla.node.settings.Peers;
 import io.flotilla.node.settings.Settings;
 import io.flotilla.node.settings.SettingsSources;
@@ -29,6 +30,7 @@ public final class LocalCluster {
           NODE_ID.name(),
           PORT.name(),
           GrpcSettings.PORT.name(),
+          HttpSettings.PORT.name(),
           LOG_DIRS.name(),
           CLUSTER_PEERS.name());
 

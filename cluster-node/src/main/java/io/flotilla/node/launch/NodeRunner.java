@@ -48,10 +48,11 @@ public final class NodeRunner {
       // If the node never serves, stopped() tells why.
       if (node.serving().handle((serving, failure) -> failure == null).join()) {
         LOG.info(
-            "Node {} serves Kafka clients on {}, and gRPC clients on {}.",
+            "Node {} serves Kafka clients on {}, gRPC clients on {}, and HTTP on {}.",
             settings.nodeId(),
             addresses(settings.listeners()),
-            addresses(settings.grpcListeners()));
+            addresses(settings.grpcListeners()),
+            settings.httpAddress());
         whenServing.run();
       }
       node.stopped().join();

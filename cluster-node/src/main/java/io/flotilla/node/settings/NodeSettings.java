@@ -245,7 +245,12 @@ public final class NodeSettings {
 
   /** Every node setting. */
   public static final List<Setting<?>> ALL =
-      Stream.of(GENERAL, GrpcSettings.ALL, TopicDefaults.NODE_SETTINGS, GroupSettings.ALL)
+      Stream.of(
+              GENERAL,
+              GrpcSettings.ALL,
+              HttpSettings.ALL,
+              TopicDefaults.NODE_SETTINGS,
+              GroupSettings.ALL)
           .flatMap(List::stream)
           .toList();
 

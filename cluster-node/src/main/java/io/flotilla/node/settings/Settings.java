@@ -19,7 +19,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of one node, checked one by one and against each other. Immutable. */
@@ -32,6 +34,7 @@ public final class Settings {
   private final List<Listener> listeners;
   private final List<Listener> grpcListeners;
   private final HostConfig hostConfig;
+  private final InetSocketAddress httpBindAddress;
 
   Settings(Given given) {
     this.given = given;
@@ -45,6 +48,9 @@ public final class Settings {
     listeners = Listeners.resolve(given, notices::add);
     hostConfig = hostConfig(given, listeners);
     grpcListeners = GrpcSettings.resolve(given, listeners);
+    httpBindAddress =
+        HttpSettings.resolve(
+            given, Stream.concat(listeners.stream(), grpcListeners.stream()).toList(), hostConfig);
     if (!ignored.isEmpty()) {
       // Only the keys: a value could be a password.
       notices.add(
@@ -82,6 +88,24 @@ public final class Settings {
   /** The listeners for gRPC clients: at least one, in the order that they were given. */
   public List<Listener> grpcListeners() {
     return grpcListeners;
+  }
+
+  /** Where the HTTP port listens: resolved, and possibly the wildcard address. */
+  public InetSocketAddress httpBindAddress() {
+    return httpBindAddress;
+  }
+
+  /** The {@code host:port} at which to reach the HTTP port. */
+  public String httpAddress() {
+    Address bound = new Address(httpBindAddress.getHostString(), httpBindAddress.getPort());
+    return new Address(
+            bound.isWildcard() ? listeners.get(0).advertisedHost() : bound.host(), bound.port())
+        .toString();
+  }
+
+  /** The names, in lower case, under which the HTTP port answers. */
+  public Set<String> httpHostNames() {
+    return HttpSettings.hostNames(this);
   }
 
   public HostConfig hostConfig() {
@@ -135,6 +159,10 @@ public final class Settings {
             listenerList(grpcListeners, listener -> text(listener.bindAddress())),
             GrpcSettings.ADVERTISED_LISTENERS,
             listenerList(grpcListeners, Listener::advertisedAddress),
+            HttpSettings.PORT,
+            Integer.toString(httpBindAddress.getPort()),
+            HttpSettings.LISTENER,
+            text(httpBindAddress),
             DEFAULT_REPLICATION_FACTOR,
             Integer.toString(replicas),
             TopicDefaults.MIN_INSYNC_REPLICAS.base(),

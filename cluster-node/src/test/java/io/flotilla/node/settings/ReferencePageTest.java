@@ -21,6 +21,7 @@ class ReferencePageTest {
     String page = Files.readString(PAGE);
     String expected = replaceTable(page, "node", settings(NodeSettings.GENERAL));
     expected = replaceTable(expected, "grpc", settings(GrpcSettings.ALL));
+    expected = replaceTable(expected, "http", settings(HttpSettings.ALL));
     expected = replaceTable(expected, "groups", settings(GroupSettings.ALL));
     expected = replaceTable(expected, "refused", demands());
     expected = replaceTable(expected, "topic", inherited());

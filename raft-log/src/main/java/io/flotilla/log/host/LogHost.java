@@ -9,6 +9,7 @@ import io.flotilla.log.LogId;
 import io.flotilla.log.Member;
 import io.flotilla.log.ReplicatedLog;
 import io.netty.channel.EventLoop;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -64,6 +65,14 @@ public interface LogHost extends AutoCloseable {
 
   /** The data directories, in the order of the settings. It may wait for the disks. */
   List<DirectoryStatus> directories();
+
+  /**
+   * The data directories in which one sync of the journal has been under way for over the limit.
+   */
+  List<Path> stalledDirectories(Duration limit);
+
+  /** Whether the {@link #eventLoop} has kept a task waiting for over the limit. */
+  boolean isLoopStalled(Duration limit);
 
   /** Who leads any log of the cluster. A leader that this node cannot reach counts as none. */
   Leadership leadership(LogId id);

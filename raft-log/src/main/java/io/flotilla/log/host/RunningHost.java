@@ -17,9 +17,11 @@ import io.flotilla.log.peer.Transport;
 import io.flotilla.log.replica.Replicas;
 import io.flotilla.log.store.Homes;
 import io.flotilla.log.store.NodeIdentity;
+import io.flotilla.log.store.Storage;
 import io.flotilla.log.store.Volumes;
 import io.netty.channel.EventLoop;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -206,6 +208,16 @@ final class RunningHost implements LogHost {
   @Override
   public List<DirectoryStatus> directories() {
     return replicas.directories();
+  }
+
+  @Override
+  public List<Path> stalledDirectories(Duration limit) {
+    return volumes.online().stream().filter(it -> it.isStalled(limit)).map(Storage::path).toList();
+  }
+
+  @Override
+  public boolean isLoopStalled(Duration limit) {
+    return loop.isStalled(limit);
   }
 
   @Override

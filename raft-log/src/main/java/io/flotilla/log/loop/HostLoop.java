@@ -20,6 +20,8 @@ import java.util.function.Consumer;
  * together. A task that throws stops the loop, and so the host.
  */
 public final class HostLoop implements Executor {
+  private static final long PULSE_NANOS = Duration.ofMillis(500).toNanos();
+
   private final EventLoopGroup group =
       new MultiThreadIoEventLoopGroup(
           1, new DefaultThreadFactory("flotilla-loop"), NioIoHandler.newFactory());
@@ -29,10 +31,21 @@ public final class HostLoop implements Executor {
   private Runnable turnEnd = () -> {};
   private boolean turnEnding;
   private boolean stopped;
+  private volatile long pulseDueNanos = System.nanoTime();
 
   /** The first fault goes to the handler, on the loop. No task runs after it. */
   public HostLoop(Consumer<Throwable> onFailure) {
     this.onFailure = onFailure;
+    loop.scheduleWithFixedDelay(
+        () -> pulseDueNanos = System.nanoTime() + PULSE_NANOS,
+        0,
+        PULSE_NANOS,
+        TimeUnit.NANOSECONDS);
+  }
+
+  /** Whether the loop's own timer is late by more than the limit. For any thread. */
+  public boolean isStalled(Duration limit) {
+    return System.nanoTime() - pulseDueNanos > limit.toNanos();
   }
 
   public EventLoop netty() {
