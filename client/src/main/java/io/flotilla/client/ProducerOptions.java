@@ -12,8 +12,8 @@ import java.time.Duration;
  * @param linger how long a batch waits for more records; by default not at all, since records
  *     gather anyway while earlier batches are under way
  * @param batchBytes the size at which a batch is full, before compression; 256 KiB
- * @param memoryBytes for records that are not yet acknowledged; 64 MiB. When it is used up, sending
- *     blocks.
+ * @param memoryBytes for records that are not yet acknowledged; 16 MiB. When it is used up, sending
+ *     blocks. A larger record goes alone.
  * @param deliveryTimeout how long a record is retried, and how long sending may block; 2 minutes
  * @param partitioner {@link Partitioner#byKey} by default
  */
@@ -41,7 +41,7 @@ public record ProducerOptions(
         Compression.NONE,
         Duration.ZERO,
         256 << 10,
-        64 << 20,
+        16 << 20,
         Duration.ofMinutes(2),
         Partitioner.byKey());
   }

@@ -109,7 +109,7 @@ public final class BatchBuilder {
         .putLong(Layout.PRODUCER_ID, producerId)
         .putShort(Layout.PRODUCER_EPOCH, epoch)
         .putInt(Layout.BASE_SEQUENCE, sequence)
-        .putInt(Layout.CRC, Layout.checksum(bytes, 0, size));
+        .putInt(Layout.CRC, Layout.checksum(ByteBuffer.wrap(bytes, 0, size)));
   }
 
   private boolean shrinksWith(Compression codec) {

@@ -2,12 +2,12 @@ package io.flotilla.client.batch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
 import io.flotilla.client.FlotillaException;
 import io.flotilla.client.Header;
 import io.flotilla.client.StoredRecord;
 import io.flotilla.client.TopicPartition;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -21,6 +21,7 @@ public final class BatchReader {
   private static final int MAX_EXPANDED_BYTES = 64 << 20;
 
   private final TopicPartition partition;
+  private final ByteString bytes;
   private final ByteBuffer batches;
   private CodedInputStream records = CodedInputStream.newInstance(new byte[0]);
   private int recordsLeft;
@@ -28,9 +29,10 @@ public final class BatchReader {
   private long baseTimestamp;
   private boolean hasAppendTime;
 
-  public BatchReader(TopicPartition partition, byte[] batches) {
+  public BatchReader(TopicPartition partition, ByteString bytes) {
     this.partition = partition;
-    this.batches = ByteBuffer.wrap(batches);
+    this.bytes = bytes;
+    batches = bytes.asReadOnlyByteBuffer().slice();
   }
 
   public boolean isAtEnd() {
@@ -67,21 +69,19 @@ public final class BatchReader {
     baseOffset = batches.getLong(start + Layout.BASE_OFFSET);
     int end = start + Layout.LEADER_EPOCH + batches.getInt(start + Layout.LENGTH);
     batches.position(end);
-    if (batches.getInt(start + Layout.CRC) != Layout.checksum(batches.array(), start, end)) {
+    if (batches.getInt(start + Layout.CRC) != Layout.checksum(batches.slice(start, end - start))) {
       throw new IOException("it does not match its checksum");
     }
     short attributes = batches.getShort(start + Layout.ATTRIBUTES);
     hasAppendTime = (attributes & Layout.APPEND_TIME_BIT) != 0;
     baseTimestamp =
         batches.getLong(start + (hasAppendTime ? Layout.MAX_TIMESTAMP : Layout.BASE_TIMESTAMP));
-    int payload = start + Layout.HEADER_BYTES;
+    ByteString payload = bytes.substring(start + Layout.HEADER_BYTES, end);
     int codecId = attributes & Layout.CODEC_BITS;
     if (codecId == 0) {
-      records = CodedInputStream.newInstance(batches.array(), payload, end - payload);
+      records = payload.newCodedInput();
     } else {
-      try (InputStream plain =
-          Codecs.expanding(
-              codecId, new ByteArrayInputStream(batches.array(), payload, end - payload))) {
+      try (InputStream plain = Codecs.expanding(codecId, payload.newInput())) {
         records = CodedInputStream.newInstance(plain.readNBytes(MAX_EXPANDED_BYTES));
       }
     }

@@ -1,5 +1,6 @@
 package io.flotilla.client.batch;
 
+import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 
 /** Where the fields of a batch's header are. */
@@ -26,10 +27,10 @@ final class Layout {
 
   private Layout() {}
 
-  /** The checksum of the batch that lies between two positions. */
-  static int checksum(byte[] bytes, int start, int end) {
+  /** The checksum of the batch that fills the buffer, which it uses up. */
+  static int checksum(ByteBuffer batch) {
     CRC32C crc = new CRC32C();
-    crc.update(bytes, start + ATTRIBUTES, end - start - ATTRIBUTES);
+    crc.update(batch.position(ATTRIBUTES));
     return (int) crc.getValue();
   }
 }

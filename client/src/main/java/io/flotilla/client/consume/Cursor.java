@@ -77,7 +77,7 @@ final class Cursor {
     if (!part.getEncoded().isEmpty()) {
       chunks.add(
           new Chunk(
-              new BatchReader(partition, part.getEncoded().toByteArray()),
+              new BatchReader(partition, part.getEncoded()),
               part.getEncoded().size(),
               part.getNextOffset()));
       bufferedBytes += part.getEncoded().size();

@@ -128,7 +128,7 @@ public final class GrpcProducer implements Producer {
     }
     int index = partitionOf(record, view);
     Lane lane = lanes.get(index == Partitioner.ANY ? lanes.anyPartition(view, maxBytes) : index);
-    int charge = maxBytes + RECORD_OVERHEAD_BYTES;
+    int charge = Math.min(maxBytes + RECORD_OVERHEAD_BYTES, options.memoryBytes());
     acquire(charge);
     if (lane.add(
         record, maxBytes, Math.min(options.batchBytes(), view.maxBatchBytes()), charge, receipt)) {
@@ -141,15 +141,11 @@ public final class GrpcProducer implements Producer {
 
   private int sizeOf(NewRecord record) {
     long bytes = BatchBuilder.maxBytesOf(record);
-    int limit = Math.min(MAX_RECORD_BYTES, options.memoryBytes() - RECORD_OVERHEAD_BYTES);
-    if (bytes > limit) {
+    if (bytes > MAX_RECORD_BYTES) {
       throw Failures.refused(
           Reason.RECORD_TOO_LARGE,
-          "The record has about %d bytes, and %s at most %d."
-              .formatted(
-                  bytes,
-                  limit == MAX_RECORD_BYTES ? "a node takes" : "the producer's memory holds",
-                  limit));
+          "The record has about %d bytes, and a node takes at most %d."
+              .formatted(bytes, MAX_RECORD_BYTES));
     }
     return (int) bytes;
   }

@@ -217,7 +217,7 @@ class ProducerTest {
                     NewRecord.of("table", "x").withPartition(1),
                     NewRecord.of("bad name", "x"),
                     NewRecord.of("__consumer_offsets", "x"),
-                    NewRecord.of("table", new byte[2_000]))
+                    NewRecord.of("table", new byte[33 << 20]))
                 .map(record -> failureOf(() -> producer.send(record))))
         .noneMatch(FlotillaException::isOutcomeUnknown)
         .extracting(FlotillaException::reason)
@@ -227,7 +227,7 @@ class ProducerTest {
             Reason.INVALID_REQUEST,
             Reason.INVALID_REQUEST,
             Reason.RECORD_TOO_LARGE);
-    assertThat(producer.send(NewRecord.of("table", "x").withKey("k")).offset()).isZero();
+    assertThat(producer.send(NewRecord.of("table", new byte[5_000]).withKey("k")).offset()).as("a record that is larger than the producer's memory").isZero();
   }
 
   @Test
