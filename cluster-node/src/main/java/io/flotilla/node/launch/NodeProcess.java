@@ -66,11 +66,11 @@ public record NodeProcess(Path folder) {
 
   /** Freezes the node with SIGSTOP. Its connections stay open, and nothing answers on them. */
   public void pause() {
-    signal("STOP");
+    signal(Signal.STOP);
   }
 
   public void resume() {
-    signal("CONT");
+    signal(Signal.CONT);
   }
 
   /** Waits for the node to end, and kills it if it takes longer than a healthy one can. */
@@ -127,17 +127,8 @@ public record NodeProcess(Path folder) {
         : String.valueOf(e.getMessage());
   }
 
-  /** Java can send only SIGTERM and SIGKILL, and only the shell is sure to have a {@code kill}. */
-  private void signal(String name) {
-    long pid = process().orElseThrow(() -> new LaunchException(this + " is down.")).pid();
-    try {
-      Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid).start();
-      if (kill.onExit().join().exitValue() != 0) {
-        throw new IOException("kill failed");
-      }
-    } catch (IOException e) {
-      throw new LaunchException("Cannot send SIG" + name + " to " + this + " (" + e + ").", e);
-    }
+  private void signal(Signal signal) {
+    signal.sendTo(process().orElseThrow(() -> new LaunchException(this + " is down.")));
   }
 
   PidFile pidFile() {
