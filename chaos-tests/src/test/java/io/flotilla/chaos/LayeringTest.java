@@ -17,17 +17,35 @@ class LayeringTest {
   /** What each package may use. Clients, faults and the checker know nothing of each other. */
   private static final Map<String, List<String>> USES =
       Map.of(
-          "cli", List.of("run", "schedule", "fault", "cluster", "report", "checker", "history"),
+          "cli",
+          List.of("run", "schedule", "fault", "cluster", "report", "checker", "history"),
           "run",
-              List.of(
-                  "schedule", "fault", "client", "cluster", "node", "report", "checker", "history"),
-          "schedule", List.of("fault"),
-          "fault", List.of("cluster", "node", "history"),
-          "cluster", List.of("node", "history"),
-          "node", List.of("history"),
-          "client", List.of("history"),
-          "report", List.of("checker", "history"),
-          "checker", List.of("history"));
+          List.of(
+              "schedule",
+              "fault",
+              "client",
+              "driver",
+              "cluster",
+              "node",
+              "report",
+              "checker",
+              "history"),
+          "schedule",
+          List.of("fault"),
+          "fault",
+          List.of("cluster", "node", "history"),
+          "cluster",
+          List.of("node", "history"),
+          "node",
+          List.of("history"),
+          "client",
+          List.of("driver", "history"),
+          "driver",
+          List.of("history"),
+          "report",
+          List.of("checker", "history"),
+          "checker",
+          List.of("history"));
 
   private static final JavaClasses SOURCE =
       new ClassFileImporter()
@@ -74,7 +92,7 @@ class LayeringTest {
         .resideInAnyPackage(ROOT + "history", ROOT + "checker", ROOT + "report")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("io.flotilla.log..", "io.flotilla.node..")
+        .resideInAnyPackage("io.flotilla.log..", "io.flotilla.node..", "io.flotilla.client..")
         .check(SOURCE);
   }
 }

@@ -31,6 +31,12 @@ public interface Consumer extends AutoCloseable {
   Set<TopicPartition> assignment();
 
   /**
+   * The epoch in which a subscriber has its assignment, or 0 while it is out of its group. No two
+   * members own a partition in the same epoch.
+   */
+  int memberEpoch();
+
+  /**
    * The next records, as soon as there are any; or none once the timeout is over. An outage makes
    * it return none, and is no error.
    */

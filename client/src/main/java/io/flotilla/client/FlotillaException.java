@@ -2,6 +2,9 @@ package io.flotilla.client;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** A call that failed, after any retries that were safe. The message is one sentence. */
 public final class FlotillaException extends RuntimeException {
   /** Why a call failed. */
@@ -51,10 +54,21 @@ public final class FlotillaException extends RuntimeException {
   private final Reason reason;
   private final boolean retriable;
   private final boolean outcomeUnknown;
+  private final transient @Nullable TopicPartition partition;
 
   public FlotillaException(
       Reason reason, String message, boolean retriable, boolean outcomeUnknown) {
+    this(reason, message, retriable, outcomeUnknown, null);
+  }
+
+  public FlotillaException(
+      Reason reason,
+      String message,
+      boolean retriable,
+      boolean outcomeUnknown,
+      @Nullable TopicPartition partition) {
     super(message);
+    this.partition = partition;
     this.reason = reason;
     this.retriable = retriable;
     this.outcomeUnknown = outcomeUnknown;
@@ -80,5 +94,10 @@ public final class FlotillaException extends RuntimeException {
    */
   public boolean isOutcomeUnknown() {
     return outcomeUnknown;
+  }
+
+  /** The partition that a poll could not read, and so the one to seek in or to pause. */
+  public Optional<TopicPartition> partition() {
+    return Optional.ofNullable(partition);
   }
 }

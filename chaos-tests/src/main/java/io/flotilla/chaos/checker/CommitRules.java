@@ -13,7 +13,8 @@ import java.util.Optional;
 /**
  * Holds the group's offset of each key to being a register. A fetch gives the offset of some
  * commit, and not of one that was over before an acknowledged one began, if that was over before
- * the fetch. A commit of unknown outcome may take effect at any later time.
+ * the fetch. A commit of unknown outcome may take effect at any later time, and one that was
+ * refused never.
  */
 final class CommitRules {
   private static final long NEVER = Long.MAX_VALUE;
@@ -60,6 +61,9 @@ final class CommitRules {
         write.endedMicros = timeMicros;
         newest.merge(write.position.key(), write, (a, b) -> a.beganMicros > b.beganMicros ? a : b);
       }
+    } else if (event instanceof Event.CommitFail fail) {
+      end(fail.process())
+          .forEach(write -> requireNonNull(writes.get(write.position)).remove(write));
     } else if (event instanceof Event.CommitInfo info) {
       end(info.process());
     } else if (event instanceof Event.FetchOffsets fetch) {

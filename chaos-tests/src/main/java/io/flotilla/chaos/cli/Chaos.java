@@ -3,6 +3,7 @@ package io.flotilla.chaos.cli;
 import io.flotilla.chaos.cluster.ChaosException;
 import io.flotilla.chaos.fault.Fault;
 import io.flotilla.chaos.history.Acks;
+import io.flotilla.chaos.history.ClientChoice;
 import io.flotilla.chaos.history.Workload;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -25,6 +26,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "  chaos run --suite kill --acks all --time 60s --seed 7",
       "  chaos run --suite all",
       "  chaos run --workload compaction --suite absence",
+      "  chaos run --client flotilla --suite partition",
       "  chaos compare"
     },
     subcommands = {
@@ -69,6 +71,7 @@ public final class Chaos {
         .registerConverter(Duration.class, Words::duration)
         .registerConverter(Acks.class, Words::acks)
         .registerConverter(Workload.class, Words::workload)
+        .registerConverter(ClientChoice.class, Words::client)
         .registerConverter(Fault.class, Words::fault)
         .setParameterExceptionHandler((e, args) -> wrongUsage(e))
         .setExecutionExceptionHandler(

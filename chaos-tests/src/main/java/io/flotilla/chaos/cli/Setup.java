@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.flotilla.chaos.cluster.ClusterFile;
 import io.flotilla.chaos.fault.Fault;
 import io.flotilla.chaos.history.Acks;
+import io.flotilla.chaos.history.ClientChoice;
 import io.flotilla.chaos.history.Workload;
 import io.flotilla.chaos.report.TextReport;
 import io.flotilla.chaos.run.Length;
@@ -42,6 +43,13 @@ final class Setup {
       paramLabel = "NAME",
       description = "One that 'chaos list' shows (default: ${DEFAULT-VALUE}).")
   private Workload workload = Workload.APPEND;
+
+  @Option(
+      names = "--client",
+      paramLabel = "kafka|flotilla|both",
+      description =
+          "Whose client writes and reads (default: both, or kafka for a cluster with no gRPC).")
+  private @Nullable ClientChoice client;
 
   @Option(
       names = "--only",
@@ -101,8 +109,8 @@ final class Setup {
         acks == Acks.ALL || workload == Workload.APPEND,
         "The workload " + workload + " runs only at acks=all");
     err.printf(
-        "Workload %s, suite %s on %d nodes, acks=%s, seed %d%n",
-        workload, suite, subject().size(), acks, seed);
+        "Workload %s, client %s, suite %s on %d nodes, acks=%s, seed %d%n",
+        workload, client(), suite, subject().size(), acks, seed);
     long start = System.nanoTime();
     return run(
         suite,
@@ -114,7 +122,8 @@ final class Setup {
 
   Run run(Suite suite, Acks acks, long seed, Length length, Consumer<String> commentary)
       throws IOException {
-    return Run.of(new Plan(subject(), workload, suite, acks, seed, length, rate), out, commentary);
+    return Run.of(
+        new Plan(subject(), workload, client(), suite, acks, seed, length, rate), out, commentary);
   }
 
   /** Prints a run's verdict, and writes its report. */
@@ -132,6 +141,16 @@ final class Setup {
     if (!condition) {
       throw new ParameterException(commandLine(), problem);
     }
+  }
+
+  private ClientChoice client() {
+    if (client == null) {
+      return subject().hasGrpc() ? ClientChoice.BOTH : ClientChoice.KAFKA;
+    }
+    require(
+        client == ClientChoice.KAFKA || subject().hasGrpc(),
+        "--client " + client + " needs a line like grpc = host1:9192 in the cluster's file");
+    return client;
   }
 
   private Subject subject() {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.flotilla.chaos.fault.Fault;
 import io.flotilla.chaos.history.Acks;
+import io.flotilla.chaos.history.ClientChoice;
 import io.flotilla.chaos.history.Workload;
 import io.flotilla.chaos.schedule.Suite;
 import java.time.Duration;
@@ -36,6 +37,10 @@ final class Words {
 
   static Workload workload(String word) {
     return oneOf(word, List.of(Workload.values()), Workload::toString);
+  }
+
+  static ClientChoice client(String word) {
+    return oneOf(word, List.of(ClientChoice.values()), ClientChoice::toString);
   }
 
   static Fault fault(String word) {

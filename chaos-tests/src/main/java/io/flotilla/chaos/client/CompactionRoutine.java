@@ -1,15 +1,13 @@
 package io.flotilla.chaos.client;
 
+import io.flotilla.chaos.driver.Content;
+import io.flotilla.chaos.driver.Load;
 import io.flotilla.chaos.history.Event;
 import io.flotilla.chaos.history.Recorder;
 import io.flotilla.node.launch.Wait;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SplittableRandom;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.TopicConfig;
 
 /**
@@ -17,9 +15,6 @@ import org.apache.kafka.common.config.TopicConfig;
  * another, so no later write covers up a value that was lost or has come back.
  */
 final class CompactionRoutine extends Routine {
-  /** A tombstone has no value, so every record names its send in a header. */
-  private static final String HEADER = "value";
-
   private static final int WRITES_PER_KEY = 6;
 
   private final Duration tombstoneLife;
@@ -57,26 +52,24 @@ final class CompactionRoutine extends Routine {
     super.finish(patience, backstage);
   }
 
+  /** A tombstone has no value, so every record names its send in its tag. */
   @Override
-  ProducerRecord<Long, Long> recordOf(Event.Send send) {
+  Content contentOf(Event.Send send) {
     Event.Keyed keyed = keyed(send.value());
     recorder.record(keyed);
-    ProducerRecord<Long, Long> record =
-        new ProducerRecord<>(
-            load.topic(), send.key(), keyed.recordKey(), keyed.tombstone() ? null : send.value());
-    record.headers().add(HEADER, ByteBuffer.allocate(Long.BYTES).putLong(send.value()).array());
-    return record;
+    return contentOf(keyed);
   }
 
   /** A record whose key or value has changed reads as a negative value, which nobody has sent. */
   @Override
-  long valueOf(ConsumerRecord<Long, Long> record) {
-    long value = ByteBuffer.wrap(record.headers().lastHeader(HEADER).value()).getLong();
-    Event.Keyed keyed = keyed(value);
-    boolean intact =
-        Objects.equals(record.key(), keyed.recordKey())
-            && Objects.equals(record.value(), keyed.tombstone() ? null : value);
-    return intact ? value : ~value;
+  long valueOf(Content content) {
+    long value = Long.parseLong(content.tag());
+    return content.equals(contentOf(keyed(value))) ? value : ~value;
+  }
+
+  private static Content contentOf(Event.Keyed keyed) {
+    return new Content(
+        keyed.recordKey(), keyed.tombstone() ? null : keyed.value(), Long.toString(keyed.value()));
   }
 
   private Event.Keyed keyed(long value) {

@@ -1,8 +1,11 @@
 package io.flotilla.chaos.client;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
+import io.flotilla.chaos.driver.Driver;
+import io.flotilla.chaos.driver.Load;
+import io.flotilla.chaos.driver.PollException;
+import io.flotilla.chaos.driver.Source;
 import io.flotilla.chaos.history.Event;
 import io.flotilla.chaos.history.Recorder;
 import io.flotilla.node.launch.Wait;
@@ -11,9 +14,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
-import org.apache.kafka.common.TopicPartition;
 
 /** Reads every key from its start to its end, with a new consumer, once all sends have ended. */
 final class FinalReader {
@@ -22,67 +22,67 @@ final class FinalReader {
   private final Routine routine;
   private final Load load;
   private final Recorder recorder;
-  private final KafkaConsumer<Long, Long> consumer;
+  private final Source source;
   private final Duration patience;
-  private final Set<TopicPartition> unfinished;
-  private Map<TopicPartition, Long> ends = Map.of();
+  private final Set<Integer> unfinished;
+  private Map<Integer, Long> ends = Map.of();
 
-  private FinalReader(Routine routine, KafkaConsumer<Long, Long> consumer, Duration patience) {
+  private FinalReader(Routine routine, Source source, Duration patience) {
     this.routine = routine;
-    this.consumer = consumer;
+    this.source = source;
     this.patience = patience;
     load = routine.load;
     recorder = routine.recorder;
-    unfinished = new HashSet<>(load.partitionsOf(load.keys()));
+    unfinished = new HashSet<>(load.keys());
   }
 
   /**
-   * Gives up on the keys that are left once no record has come for the given time.
+   * Gives up on the keys that are left once no record has come for the given time. With both
+   * libraries, it uses the one that the follower does not.
    *
    * @return the end offset of each key
    */
   static Map<Integer, Long> read(Routine routine, Duration patience) {
-    try (KafkaConsumer<Long, Long> consumer = routine.load.newConsumer(1 << 20)) {
-      return new FinalReader(routine, consumer, patience).read();
+    try (Source source = Driver.of(routine.load, Routine.WANDERER).openSource(1 << 20, patience)) {
+      return new FinalReader(routine, source, patience).read();
     }
   }
 
   private Map<Integer, Long> read() {
     try {
-      consumer.assign(unfinished);
+      source.assign(unfinished);
       settleEnds();
       seekToStarts(unfinished);
       readToEnds();
-      for (TopicPartition partition : unfinished) {
-        long position = consumer.position(partition, patience);
-        recorder.record(new Event.Stuck(partition.partition(), position, endOf(partition)));
+      for (int key : unfinished) {
+        long position = source.position(key);
+        recorder.record(new Event.Stuck(key, position, endOf(key)));
       }
     } finally {
       for (int key : load.keys()) {
-        recorder.record(new Event.FinalRead(key, !unfinished.contains(load.partition(key))));
+        recorder.record(new Event.FinalRead(key, !unfinished.contains(key)));
       }
     }
-    return load.keys().stream().collect(toMap(key -> key, key -> endOf(load.partition(key))));
+    return ends;
   }
 
   /** Below acks=all the last writes are answered before they commit, and must not count as lost. */
   private void settleEnds() {
-    Map<TopicPartition, Long> before = Map.of();
-    ends = consumer.endOffsets(unfinished, patience);
+    Map<Integer, Long> before = Map.of();
+    ends = source.ends(unfinished);
     for (long start = System.nanoTime(); !ends.equals(before) && isWithinPatience(start); ) {
       before = ends;
       Wait.sleep(load.requestTimeout().dividedBy(4));
-      ends = consumer.endOffsets(unfinished, patience);
+      ends = source.ends(unfinished);
     }
   }
 
-  private void seekToStarts(Set<TopicPartition> partitions) {
-    Map<TopicPartition, Long> starts =
-        routine.deletesRecords() ? consumer.beginningOffsets(partitions, patience) : Map.of();
-    for (TopicPartition partition : partitions) {
-      long start = starts.getOrDefault(partition, 0L);
-      recorder.record(new Event.FinalBounds(partition.partition(), start, endOf(partition)));
-      consumer.seek(partition, start);
+  private void seekToStarts(Set<Integer> keys) {
+    Map<Integer, Long> starts = routine.deletesRecords() ? source.starts(keys) : Map.of();
+    for (int key : keys) {
+      long start = starts.getOrDefault(key, 0L);
+      recorder.record(new Event.FinalBounds(key, start, endOf(key)));
+      source.seek(key, start);
     }
   }
 
@@ -92,25 +92,25 @@ final class FinalReader {
         recorder.record(new Event.FinalRecords(run));
         last = System.nanoTime();
       }
-      unfinished.removeIf(partition -> consumer.position(partition, patience) >= endOf(partition));
+      unfinished.removeIf(key -> source.position(key) >= endOf(key));
     }
   }
 
   /** A deletion that was decided before the limits were lifted may still overtake the read. */
   private List<Event.Run> poll() {
     try {
-      return Runs.of(consumer.poll(POLL_TIMEOUT), routine);
-    } catch (OffsetOutOfRangeException gone) {
-      if (!routine.deletesRecords()) {
+      return routine.runsOf(source.poll(POLL_TIMEOUT));
+    } catch (PollException gone) {
+      if (!routine.deletesRecords() || !gone.mayBeDeletion()) {
         throw gone;
       }
-      seekToStarts(gone.partitions());
+      seekToStarts(gone.refused().keySet());
       return List.of();
     }
   }
 
-  private long endOf(TopicPartition partition) {
-    return requireNonNull(ends.get(partition));
+  private long endOf(int key) {
+    return requireNonNull(ends.get(key));
   }
 
   private boolean isWithinPatience(long sinceNanos) {

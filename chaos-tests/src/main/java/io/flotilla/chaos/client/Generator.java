@@ -1,5 +1,6 @@
 package io.flotilla.chaos.client;
 
+import io.flotilla.chaos.driver.Load;
 import io.flotilla.chaos.history.Event;
 import java.util.SplittableRandom;
 

@@ -1,5 +1,6 @@
 package io.flotilla.chaos.client;
 
+import io.flotilla.chaos.driver.Load;
 import io.flotilla.chaos.history.Event;
 import io.flotilla.chaos.history.Recorder;
 import io.flotilla.node.launch.Wait;
@@ -19,9 +20,8 @@ import org.apache.kafka.common.TopicPartition;
  * as serving only once the group has committed new records of it.
  */
 final class GroupRoutine extends Routine {
-  static final int LAST_MEMBER = FIRST_FREE_PROCESS + 2;
-
-  private static final int AUDITOR = LAST_MEMBER + 1;
+  private static final int MEMBERS = 3;
+  private static final int AUDITOR = FIRST_FREE_PROCESS + MEMBERS;
   private static final Duration AUDIT_REST = Duration.ofMillis(100);
 
   GroupRoutine(Load load, Recorder recorder) {

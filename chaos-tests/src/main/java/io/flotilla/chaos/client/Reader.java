@@ -2,6 +2,10 @@ package io.flotilla.chaos.client;
 
 import static java.util.Objects.requireNonNull;
 
+import io.flotilla.chaos.driver.Driver;
+import io.flotilla.chaos.driver.NoAnswerException;
+import io.flotilla.chaos.driver.PollException;
+import io.flotilla.chaos.driver.Source;
 import io.flotilla.chaos.history.Event;
 import io.flotilla.chaos.history.Recorder;
 import java.time.Duration;
@@ -11,13 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.consumer.LogTruncationException;
-import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.TimeoutException;
 
 /** A consumer in no group, which records each of its operations. It belongs to one thread. */
 final class Reader implements AutoCloseable {
@@ -25,9 +22,9 @@ final class Reader implements AutoCloseable {
 
   private final int process;
   private final Routine routine;
-  private final Load load;
+
   private final Recorder recorder;
-  private final KafkaConsumer<Long, Long> consumer;
+  private final Source source;
   private final Map<Integer, Long> positions = new HashMap<>();
   private final Set<Integer> refused = new TreeSet<>();
   private boolean hasComplained;
@@ -35,9 +32,9 @@ final class Reader implements AutoCloseable {
   Reader(int process, Routine routine, int fetchBytes) {
     this.process = process;
     this.routine = routine;
-    load = routine.load;
+
     recorder = routine.recorder;
-    consumer = load.newConsumer(fetchBytes);
+    source = Driver.of(routine.load, process).openSource(fetchBytes, routine.load.requestTimeout());
   }
 
   /** Follows every key from its start, and so reads each record as soon as it is readable. */
@@ -82,22 +79,19 @@ final class Reader implements AutoCloseable {
    * still in office gives an end, so asking for that first keeps a deposed one from giving a start.
    */
   List<Event.Bounds> bounds(List<Integer> keys) {
-    List<TopicPartition> partitions = load.partitionsOf(keys);
-    Map<TopicPartition, Long> ends;
-    Map<TopicPartition, Long> starts;
+    Map<Integer, Long> ends;
+    Map<Integer, Long> starts;
     try {
-      ends = consumer.endOffsets(partitions, load.requestTimeout());
-      starts = consumer.beginningOffsets(partitions, load.requestTimeout());
-    } catch (TimeoutException noAnswer) {
+      ends = source.ends(keys);
+      starts = source.starts(keys);
+    } catch (NoAnswerException e) {
       return List.of();
     }
     List<Event.Bounds> all = new ArrayList<>();
-    for (TopicPartition partition : partitions) {
-      long start = requireNonNull(starts.get(partition));
-      all.add(
-          new Event.Bounds(
-              process, partition.partition(), start, requireNonNull(ends.get(partition))));
-      routine.progress.sawStart(partition.partition(), start);
+    for (int key : keys) {
+      long start = requireNonNull(starts.get(key));
+      all.add(new Event.Bounds(process, key, start, requireNonNull(ends.get(key))));
+      routine.progress.sawStart(key, start);
     }
     all.forEach(recorder::record);
     return all;
@@ -105,35 +99,33 @@ final class Reader implements AutoCloseable {
 
   @Override
   public void close() {
-    consumer.close(CloseOptions.timeout(Duration.ZERO));
+    source.close();
   }
 
   private void assign(List<Integer> keys) {
     recorder.record(new Event.Assign(process, keys));
     positions.clear();
     refused.clear();
-    consumer.assign(load.partitionsOf(keys));
+    source.assign(keys);
   }
 
   private void seek(int key, long offset) {
     recorder.record(new Event.Seek(process, key, offset));
     positions.put(key, offset);
-    consumer.seek(load.partition(key), offset);
+    source.seek(key, offset);
   }
 
   private List<Event.Run> poll() {
     recorder.record(new Event.Poll(process));
     try {
-      List<Event.Run> runs = Runs.of(consumer.poll(POLL_TIMEOUT), routine);
+      List<Event.Run> runs = routine.runsOf(source.poll(POLL_TIMEOUT));
       recorder.record(new Event.PollOk(process, runs));
       runs.forEach(run -> positions.put(run.key(), run.end()));
       return runs;
-    } catch (KafkaException e) {
-      recorder.record(new Event.PollFail(process, e.toString()));
-      if (routine.deletesRecords()
-          && e instanceof OffsetOutOfRangeException gone
-          && !(e instanceof LogTruncationException)) {
-        gone.offsetOutOfRangePartitions().forEach(this::noteRefusal);
+    } catch (PollException e) {
+      recorder.record(new Event.PollFail(process, String.valueOf(e.getMessage())));
+      if (routine.deletesRecords() && e.mayBeDeletion()) {
+        e.refused().forEach(this::noteRefusal);
       } else {
         recover(e);
       }
@@ -141,9 +133,9 @@ final class Reader implements AutoCloseable {
     }
   }
 
-  private void noteRefusal(TopicPartition partition, long offset) {
-    recorder.record(new Event.OutOfRange(process, partition.partition(), offset));
-    refused.add(partition.partition());
+  private void noteRefusal(int key, long offset) {
+    recorder.record(new Event.OutOfRange(process, key, offset));
+    refused.add(key);
   }
 
   /** Moves on to the start of each key whose position was refused. */
@@ -160,14 +152,13 @@ final class Reader implements AutoCloseable {
    * The client retries all that may pass, so what it throws is a damaged batch or a position that
    * is gone. It starts such a key again, so that the history shows what the log holds now.
    */
-  private void recover(KafkaException error) {
+  private void recover(PollException error) {
     if (!hasComplained) {
       hasComplained = true;
-      recorder.record(new Event.Breach("A consumer got an error that no retry cures: " + error));
+      recorder.record(
+          new Event.Breach("A consumer got an error that no retry cures: " + error.getMessage()));
     }
-    if (error instanceof OffsetOutOfRangeException gone) {
-      gone.partitions().forEach(partition -> positions.put(partition.partition(), 0L));
-    }
+    error.refused().keySet().forEach(key -> positions.put(key, 0L));
     Map.copyOf(positions).forEach(this::seek);
   }
 }

@@ -1,5 +1,7 @@
 package io.flotilla.chaos.client;
 
+import io.flotilla.chaos.driver.Content;
+import io.flotilla.chaos.driver.Load;
 import io.flotilla.chaos.history.Event;
 import io.flotilla.chaos.history.Recorder;
 import io.flotilla.node.launch.Wait;
@@ -8,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.TopicConfig;
 
 /**
@@ -66,10 +67,8 @@ final class RetentionRoutine extends Routine {
   }
 
   @Override
-  ProducerRecord<Long, Long> recordOf(Event.Send send) {
-    ProducerRecord<Long, Long> record = super.recordOf(send);
-    record.headers().add("pad", new byte[paddingBytes(send.key())]);
-    return record;
+  Content contentOf(Event.Send send) {
+    return new Content(null, send.value(), "x".repeat(paddingBytes(send.key())));
   }
 
   @Override

@@ -1,13 +1,17 @@
 package io.flotilla.chaos.client;
 
+import static java.util.Objects.requireNonNull;
+
+import io.flotilla.chaos.driver.Content;
+import io.flotilla.chaos.driver.Fetched;
+import io.flotilla.chaos.driver.Load;
 import io.flotilla.chaos.history.Event;
 import io.flotilla.chaos.history.Recorder;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
  * What sets one workload's clients apart: the topic, the records, the consumers and the ending. By
@@ -55,13 +59,22 @@ public class Routine {
   }
 
   /** The record of a send that has just been recorded. */
-  ProducerRecord<Long, Long> recordOf(Event.Send send) {
-    return new ProducerRecord<>(load.topic(), send.key(), null, send.value());
+  Content contentOf(Event.Send send) {
+    return new Content(null, send.value(), "");
   }
 
   /** The value of the send that a record came from. */
-  long valueOf(ConsumerRecord<Long, Long> record) {
-    return record.value();
+  long valueOf(Content content) {
+    return requireNonNull(content.value());
+  }
+
+  /** Turns what a poll returns into a history's runs. */
+  final List<Event.Run> runsOf(List<Fetched> records) {
+    List<Event.Run> runs = new ArrayList<>();
+    for (Fetched record : records) {
+      Event.Run.append(runs, record.key(), record.offset(), valueOf(record.content()));
+    }
+    return runs;
   }
 
   /** Whether the start offsets move, so that a consumer may find its position gone. */

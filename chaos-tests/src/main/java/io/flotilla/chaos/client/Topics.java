@@ -1,5 +1,6 @@
 package io.flotilla.chaos.client;
 
+import io.flotilla.chaos.driver.Load;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -17,6 +17,9 @@ public interface Cluster extends AutoCloseable {
     return nodeIds().stream().map(this::address).collect(joining(","));
   }
 
+  /** The same for Flotilla's client; empty if no gRPC address is known. */
+  String grpcBootstrap();
+
   /** How long a node may be silent before the others give up on it. Faults scale with it. */
   Duration failureTimeout();
 

@@ -2,6 +2,7 @@ package io.flotilla.chaos.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import io.flotilla.client.ClientOptions;
 import io.flotilla.log.HostConfig;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
@@ -26,11 +27,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param folder where the commands run
  * @param addresses the {@code host:port} of each node's Kafka listener, by its id
+ * @param grpcBootstrap the gRPC addresses, with commas between them; empty if there are none
  * @param commands by their keys
  */
 public record ClusterFile(
     Path folder,
     SortedMap<Integer, String> addresses,
+    String grpcBootstrap,
     Duration failureTimeout,
     Map<String, String> commands) {
   static final String KILL = "kill";
@@ -42,9 +45,10 @@ public record ClusterFile(
   static final String LOG = "log";
 
   private static final String NODES = "nodes";
+  private static final String GRPC = "grpc";
   private static final String TIMEOUT = "failure.timeout.ms";
   private static final List<String> KEYS =
-      List.of(NODES, TIMEOUT, KILL, START, PAUSE, RESUME, ISOLATE, RECONNECT, LOG);
+      List.of(NODES, GRPC, TIMEOUT, KILL, START, PAUSE, RESUME, ISOLATE, RECONNECT, LOG);
   private static final Map<Ability, List<String>> PAIRS =
       Map.of(
           Ability.KILL, List.of(KILL, START),
@@ -62,6 +66,7 @@ public record ClusterFile(
     try {
       Map<String, String> values = parse(linesOf(file));
       SortedMap<Integer, String> addresses = addresses(values.remove(NODES));
+      String grpc = grpcBootstrap(values.remove(GRPC));
       Duration timeout = timeout(values.remove(TIMEOUT));
       for (List<String> pair : PAIRS.values()) {
         require(
@@ -69,7 +74,7 @@ public record ClusterFile(
             "it has only one of the commands %s and %s".formatted(pair.get(0), pair.get(1)));
       }
       Path folder = requireNonNull(file.toAbsolutePath().getParent());
-      return new ClusterFile(folder, addresses, timeout, Map.copyOf(values));
+      return new ClusterFile(folder, addresses, grpc, timeout, Map.copyOf(values));
     } catch (IOException e) {
       throw new ChaosException("Cannot use " + file + ": " + e.getMessage() + ".", e);
     }
@@ -111,7 +116,7 @@ public record ClusterFile(
           KEYS.contains(key), where + " starts with none of the keys " + String.join(", ", KEYS));
       require(!line.endsWith("\\"), where + " ends in a backslash, but a value has just one line");
       // The shell knows where a comment starts in a command.
-      boolean plain = key.equals(NODES) || key.equals(TIMEOUT);
+      boolean plain = key.equals(NODES) || key.equals(GRPC) || key.equals(TIMEOUT);
       String value = plain ? parts[1].replaceFirst("\\s*#.*", "") : parts[1];
       require(!value.isEmpty(), where + " gives " + key + " no value");
       require(values.put(key, value) == null, where + " gives " + key + " a second time");
@@ -139,6 +144,14 @@ public record ClusterFile(
     }
     require(addresses.size() >= MIN_NODES, "it names fewer than three nodes, so none may fail");
     return addresses;
+  }
+
+  private static String grpcBootstrap(@Nullable String list) throws IOException {
+    try {
+      return list == null ? "" : String.join(",", ClientOptions.of(list).bootstrap());
+    } catch (IllegalArgumentException e) {
+      throw new IOException(GRPC + " is not a list like host1:9192, host2:9192", e);
+    }
   }
 
   private static Duration timeout(@Nullable String millis) throws IOException {

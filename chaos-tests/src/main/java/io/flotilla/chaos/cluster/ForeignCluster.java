@@ -47,6 +47,11 @@ public final class ForeignCluster implements Cluster {
   }
 
   @Override
+  public String grpcBootstrap() {
+    return file.grpcBootstrap();
+  }
+
+  @Override
   public Duration failureTimeout() {
     return file.failureTimeout();
   }

@@ -9,6 +9,7 @@ import io.flotilla.node.launch.LocalCluster;
 import io.flotilla.node.launch.NodeProcess;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -55,6 +56,7 @@ public final class OwnCluster implements Cluster {
   private final Network network = new Network();
   private final SortedMap<Integer, OwnNode> nodes = new TreeMap<>();
   private final Map<Integer, String> addresses = new HashMap<>();
+  private final List<String> grpcAddresses = new ArrayList<>();
   private final Set<Integer> paused = new HashSet<>();
 
   private OwnCluster() {}
@@ -86,6 +88,7 @@ public final class OwnCluster implements Cluster {
     for (int id : layout.nodeIds()) {
       NodeProcess files = layout.node(id);
       cluster.addresses.put(id, layout.address(id));
+      cluster.grpcAddresses.add(layout.grpcAddress(id));
       cluster.nodes.put(
           id,
           new OwnNode(
@@ -126,6 +129,11 @@ public final class OwnCluster implements Cluster {
   @Override
   public String address(int id) {
     return requireNonNull(addresses.get(id));
+  }
+
+  @Override
+  public String grpcBootstrap() {
+    return String.join(",", grpcAddresses);
   }
 
   @Override

@@ -147,6 +147,9 @@ public sealed interface Event {
   /** The commit of a process was acknowledged. */
   record CommitOk(int process) implements Event {}
 
+  /** The commit of a process was refused, so that no offset of it can ever be fetched. */
+  record CommitFail(int process, String error) implements Event {}
+
   /**
    * The commit of a process has an unknown outcome, since an attempt of it may have got through.
    */

@@ -8,6 +8,7 @@ package io.flotilla.chaos.history;
  */
 public record Header(
     Workload workload,
+    ClientChoice client,
     String suite,
     long seed,
     Acks acks,

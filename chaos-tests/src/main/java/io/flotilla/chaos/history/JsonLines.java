@@ -13,11 +13,11 @@ import java.util.stream.Stream;
 
 /**
  * What the writer and the reader of a history agree on. The first line is {@code
- * {"format":2,"header":{...}}}, each event is {@code {"time":MICROS,"send-ok":{...}}} under its
+ * {"format":3,"header":{...}}}, each event is {@code {"time":MICROS,"send-ok":{...}}} under its
  * record's name, and the last line is {@code {"time":MICROS,"end":{}}}.
  */
 final class JsonLines {
-  static final int VERSION = 2;
+  static final int VERSION = 3;
   static final String FORMAT = "format";
   static final String TIME = "time";
 

@@ -39,6 +39,7 @@ final class Wording {
     return String.join(
         ", ",
         "workload " + header.workload(),
+        "client " + header.client(),
         "suite " + header.suite(),
         "acks=" + header.acks(),
         "seed " + header.seed(),

@@ -2,7 +2,6 @@ package io.flotilla.chaos.run;
 
 import io.flotilla.chaos.client.Backstage;
 import io.flotilla.chaos.client.Clients;
-import io.flotilla.chaos.client.Load;
 import io.flotilla.chaos.client.Progress;
 import io.flotilla.chaos.client.Routine;
 import io.flotilla.chaos.client.TopicChurn;
@@ -13,6 +12,7 @@ import io.flotilla.chaos.cluster.ForeignCluster;
 import io.flotilla.chaos.cluster.OwnCluster;
 import io.flotilla.chaos.cluster.Probe;
 import io.flotilla.chaos.cluster.View;
+import io.flotilla.chaos.driver.Load;
 import io.flotilla.chaos.fault.Stage;
 import io.flotilla.chaos.history.Event;
 import io.flotilla.chaos.history.Recorder;
@@ -45,7 +45,9 @@ final class Exercise implements Backstage {
     load =
         new Load(
             plan.workload(),
+            plan.client(),
             cluster.bootstrap(),
+            cluster.grpcBootstrap(),
             "chaos-" + UUID.randomUUID(),
             plan.partitions(),
             plan.acks(),

@@ -1,6 +1,7 @@
 package io.flotilla.chaos.run;
 
 import io.flotilla.chaos.history.Acks;
+import io.flotilla.chaos.history.ClientChoice;
 import io.flotilla.chaos.history.Workload;
 import io.flotilla.chaos.schedule.Suite;
 
@@ -12,6 +13,7 @@ import io.flotilla.chaos.schedule.Suite;
 public record Plan(
     Subject subject,
     Workload workload,
+    ClientChoice client,
     Suite suite,
     Acks acks,
     long seed,
@@ -25,6 +27,7 @@ public record Plan(
   /** A name for the run's folder. */
   String name() {
     String prefix = workload == Workload.APPEND ? "" : workload + "-";
-    return prefix + suite.name() + "-acks-" + acks + "-seed-" + seed;
+    String infix = client == ClientChoice.BOTH ? "" : "-" + client;
+    return prefix + suite.name() + infix + "-acks-" + acks + "-seed-" + seed;
   }
 }

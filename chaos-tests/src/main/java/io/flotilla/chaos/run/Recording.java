@@ -4,9 +4,11 @@ import io.flotilla.chaos.cluster.ChaosException;
 import io.flotilla.chaos.cluster.Cluster;
 import io.flotilla.chaos.cluster.ForeignCluster;
 import io.flotilla.chaos.cluster.OwnCluster;
+import io.flotilla.chaos.driver.NoAnswerException;
 import io.flotilla.chaos.history.Event;
 import io.flotilla.chaos.history.Header;
 import io.flotilla.chaos.history.Recorder;
+import io.flotilla.client.FlotillaException;
 import io.flotilla.node.launch.LaunchException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -39,6 +41,7 @@ final class Recording {
     Header header =
         new Header(
             plan.workload(),
+            plan.client(),
             plan.suite().name(),
             plan.seed(),
             plan.acks(),
@@ -83,7 +86,9 @@ final class Recording {
   private static String describe(RuntimeException e) {
     if (e instanceof ChaosException
         || e instanceof LaunchException
-        || e instanceof KafkaException) {
+        || e instanceof KafkaException
+        || e instanceof FlotillaException
+        || e instanceof NoAnswerException) {
       return String.valueOf(e.getMessage());
     }
     LoggerFactory.getLogger(Recording.class).error("The run failed unexpectedly", e);

@@ -1,11 +1,11 @@
 package io.flotilla.chaos.run;
 
-import io.flotilla.chaos.client.Load;
 import io.flotilla.chaos.client.Progress;
 import io.flotilla.chaos.cluster.Cluster;
 import io.flotilla.chaos.cluster.OwnCluster;
 import io.flotilla.chaos.cluster.Probe;
 import io.flotilla.chaos.cluster.View;
+import io.flotilla.chaos.driver.Load;
 import io.flotilla.node.launch.Wait;
 import java.time.Duration;
 import java.util.List;

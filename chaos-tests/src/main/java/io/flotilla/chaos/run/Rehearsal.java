@@ -4,6 +4,7 @@ import io.flotilla.chaos.cluster.Folders;
 import io.flotilla.chaos.cluster.NodeJvm;
 import io.flotilla.chaos.fault.ProcessFaults;
 import io.flotilla.chaos.history.Acks;
+import io.flotilla.chaos.history.ClientChoice;
 import io.flotilla.chaos.history.Workload;
 import io.flotilla.chaos.schedule.Suite;
 import io.flotilla.node.launch.LocalCluster;
@@ -32,7 +33,14 @@ final class Rehearsal {
       Suite suite = Suite.MIXED.only(ProcessFaults.SHORT_PAUSE::equals);
       Plan plan =
           new Plan(
-              new Subject.Own(3), Workload.APPEND, suite, Acks.ALL, 0, Length.ofSteps(1), RATE);
+              new Subject.Own(3),
+              Workload.APPEND,
+              ClientChoice.BOTH,
+              suite,
+              Acks.ALL,
+              0,
+              Length.ofSteps(1),
+              RATE);
       Recording recording = new Recording(plan, folder);
       recording.record(folder.resolve(Run.HISTORY), line -> {});
       if (recording.wasInterrupted()) {

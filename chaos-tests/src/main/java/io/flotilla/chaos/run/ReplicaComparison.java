@@ -1,9 +1,9 @@
 package io.flotilla.chaos.run;
 
-import io.flotilla.chaos.client.Load;
 import io.flotilla.chaos.cluster.OwnCluster;
 import io.flotilla.chaos.cluster.Probe;
 import io.flotilla.chaos.cluster.Replicas;
+import io.flotilla.chaos.driver.Load;
 import io.flotilla.chaos.history.Event;
 import io.flotilla.chaos.history.Recorder;
 import io.flotilla.node.launch.Wait;

@@ -16,6 +16,9 @@ public sealed interface Subject {
 
   Duration failureTimeout();
 
+  /** Whether Flotilla's client can reach it. */
+  boolean hasGrpc();
+
   /**
    * Nodes that the run starts.
    *
@@ -35,6 +38,11 @@ public sealed interface Subject {
     public Duration failureTimeout() {
       return OwnCluster.ELECTION_TIMEOUT;
     }
+
+    @Override
+    public boolean hasGrpc() {
+      return true;
+    }
   }
 
   /** Nodes that run already. */
@@ -52,6 +60,11 @@ public sealed interface Subject {
     @Override
     public Duration failureTimeout() {
       return file.failureTimeout();
+    }
+
+    @Override
+    public boolean hasGrpc() {
+      return !file.grpcBootstrap().isEmpty();
     }
   }
 }

@@ -88,6 +88,16 @@ class GroupRulesTest extends CheckerFixture {
   }
 
   @Test
+  void aCommitThatWasRefusedNeverTakesEffect() throws IOException {
+    Script script = firstMember().then(commit(FIRST, 3), new Event.CommitFail(FIRST, "fenced"));
+
+    assertBreaks(
+        end(fetch(script, 3)),
+        Rule.PHANTOM_COMMIT,
+        "Process 5 found the group at offset 3 of key 0, but no process had committed that.");
+  }
+
+  @Test
   void theGroupHasNoOffsetThatNobodyCommitted() throws IOException {
     assertBreaks(
         end(fetch(firstMember(), 3)),

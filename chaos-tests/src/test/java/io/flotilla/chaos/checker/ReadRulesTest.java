@@ -6,6 +6,7 @@ import static io.flotilla.chaos.history.Script.afterFault;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flotilla.chaos.history.Acks;
+import io.flotilla.chaos.history.ClientChoice;
 import io.flotilla.chaos.history.Event;
 import io.flotilla.chaos.history.Header;
 import io.flotilla.chaos.history.Script;
@@ -76,7 +77,9 @@ class ReadRulesTest extends CheckerFixture {
 
   @Test
   void soIsAValueThatWasSentToAnotherKey() throws IOException {
-    Script script = new Script(new Header(Workload.APPEND, "kill", 7, Acks.ALL, 3, 2, 10_000));
+    Script script =
+        new Script(
+            new Header(Workload.APPEND, ClientChoice.BOTH, "kill", 7, Acks.ALL, 3, 2, 10_000));
     script.then(new Event.Send(0, 1, 100)).poll(0, 100);
     assertFinds(check(script), INVALID, Rule.PHANTOM_READ);
   }

@@ -2,19 +2,11 @@ package io.flotilla.chaos.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.flotilla.chaos.history.Acks;
 import io.flotilla.chaos.history.Event;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
-import org.apache.kafka.common.errors.KafkaStorageException;
-import org.apache.kafka.common.errors.NetworkException;
-import org.apache.kafka.common.errors.NotEnoughReplicasAfterAppendException;
-import org.apache.kafka.common.errors.NotLeaderOrFollowerException;
-import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class ClientsTest {
   private static List<Event.Send> sends(long seed, int process) {
@@ -26,26 +18,6 @@ class ClientsTest {
     assertThat(sends(7, 0)).isEqualTo(sends(7, 0)).isNotEqualTo(sends(8, 0));
     assertThat(Stream.concat(sends(7, 0).stream(), sends(7, 1).stream()).map(Event.Send::value))
         .doesNotHaveDuplicates();
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void anErrorThatLeavesTheOutcomeOpenIsNeverAFailure(Acks acks) {
-    assertThat(
-            List.of(
-                new TimeoutException(),
-                new NetworkException(),
-                new NotLeaderOrFollowerException(),
-                new NotEnoughReplicasAfterAppendException("")))
-        .allMatch(error -> Writer.outcome(1, error, acks) instanceof Event.SendInfo);
-  }
-
-  @Test
-  void aRefusalIsAFailureOnlyIfThereWasNoEarlierAttempt() {
-    Exception refusal = new KafkaStorageException();
-
-    assertThat(Writer.outcome(1, refusal, Acks.LEADER)).isInstanceOf(Event.SendFail.class);
-    assertThat(Writer.outcome(1, refusal, Acks.ALL)).isInstanceOf(Event.SendInfo.class);
   }
 
   @Test

@@ -17,10 +17,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class HistoryFileTest {
   private static final Header HEADER =
-      new Header(Workload.APPEND, "kill", 7, Acks.ALL, 3, 1, 10_000);
+      new Header(Workload.APPEND, ClientChoice.BOTH, "kill", 7, Acks.ALL, 3, 1, 10_000);
   private static final String FILE =
       """
-      {"format":2,"header":{"workload":"append","suite":"kill","seed":7,"acks":"all","nodes":3,\
+      {"format":3,"header":{"workload":"append","client":"both","suite":"kill","seed":7,"acks":"all","nodes":3,\
       "partitions":1,"recoveryBoundMillis":10000}}
       {"time":1000,"send":{"process":0,"key":0,"value":5}}
       {"time":2000,"send-ok":{"value":5,"offset":0}}
@@ -111,7 +111,7 @@ class HistoryFileTest {
       delimiter = '|',
       textBlock =
           """
-          "format":2    | "format":3       | 1: this version reads format 2, not 3
+          "format":3    | "format":4       | 1: this version reads format 3, not 4
           "all"         | "most"           | 1: the field "acks" is missing or has a value that does not fit
           "nodes":3     | "nodes":0        | 1: nodes, partitions and recoveryBoundMillis must be positive
           "key":0,      | ''               | 2: the field "key" is missing or has a value that does not fit

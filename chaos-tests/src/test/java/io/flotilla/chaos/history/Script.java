@@ -23,11 +23,11 @@ public final class Script {
   }
 
   public Script(Acks acks) {
-    this(new Header(Workload.APPEND, "kill", 7, acks, 3, 1, 10_000));
+    this(new Header(Workload.APPEND, ClientChoice.BOTH, "kill", 7, acks, 3, 1, 10_000));
   }
 
   public Script(Workload workload) {
-    this(new Header(workload, "kill", 7, Acks.ALL, 3, 1, 10_000));
+    this(new Header(workload, ClientChoice.BOTH, "kill", 7, Acks.ALL, 3, 1, 10_000));
   }
 
   /** Value 100 is acknowledged at offset 0, and then a fault comes and goes. */

@@ -39,7 +39,9 @@ public final class SimulatedRun {
   private SimulatedRun(Path file, Acks acks, long seed, double lossRate) throws IOException {
     this.random = new Random(seed);
     this.lossRate = lossRate;
-    Header header = new Header(Workload.APPEND, "simulated", seed, acks, 3, PARTITIONS, 30_000);
+    Header header =
+        new Header(
+            Workload.APPEND, ClientChoice.BOTH, "simulated", seed, acks, 3, PARTITIONS, 30_000);
     this.recorder = Recorder.create(file, header, () -> nowMicros);
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flotilla.chaos.checker.Checker;
 import io.flotilla.chaos.history.Acks;
+import io.flotilla.chaos.history.ClientChoice;
 import io.flotilla.chaos.history.Event;
 import io.flotilla.chaos.history.Header;
 import io.flotilla.chaos.history.Script;
@@ -39,7 +40,8 @@ class ReportTest {
   void textFromTheHistoryStaysText() throws IOException {
     String markup = "<b onclick=\"x\">";
     Script script =
-        new Script(new Header(Workload.APPEND, markup, 7, Acks.ALL, 3, 1, 1000)).fault(1, markup);
+        new Script(new Header(Workload.APPEND, ClientChoice.BOTH, markup, 7, Acks.ALL, 3, 1, 1000))
+            .fault(1, markup);
     script.then(
         new Event.FaultStart(2, "kill", List.of()), new Event.FaultEffect(2, false, markup));
 

@@ -22,7 +22,7 @@ class TextReportTest {
   void aVerdictShowsItsWitnessesAndEndsWithTheOutcome() throws IOException {
     assertThat(TextReport.of(check(afterFault(Acks.LEADER).acked(101, 1).endWith(100))).lines())
         .startsWith(
-            "Run of workload append, suite kill, acks=1, seed 7, 3 nodes, 1 partition, 11 ms")
+            "Run of workload append, client both, suite kill, acks=1, seed 7, 3 nodes, 1 partition, 11 ms")
         .endsWith(
             "unseen write: 1 case, allowed at acks=1. The log ends before an acknowledged write.",
             "  At 0.007 s, 2 ms after kill on node 2:",

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.flotilla.chaos.checker.Verdict;
 import io.flotilla.chaos.fault.Fault;
 import io.flotilla.chaos.history.Acks;
+import io.flotilla.chaos.history.ClientChoice;
 import io.flotilla.chaos.history.Workload;
 import io.flotilla.chaos.report.TextReport;
 import io.flotilla.chaos.schedule.Suite;
@@ -27,7 +28,18 @@ final class Trials {
   }
 
   static Plan plan(Subject subject, Workload workload, Suite suite, long seed, int steps) {
-    return new Plan(subject, workload, suite, Acks.ALL, seed, Length.ofSteps(steps), RATE);
+    return plan(
+        subject,
+        workload,
+        subject.hasGrpc() ? ClientChoice.BOTH : ClientChoice.KAFKA,
+        suite,
+        seed,
+        steps);
+  }
+
+  static Plan plan(
+      Subject subject, Workload workload, ClientChoice client, Suite suite, long seed, int steps) {
+    return new Plan(subject, workload, client, suite, Acks.ALL, seed, Length.ofSteps(steps), RATE);
   }
 
   static Suite only(Fault fault) {

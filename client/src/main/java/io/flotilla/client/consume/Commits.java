@@ -50,6 +50,10 @@ final class Commits {
     epoch = memberEpoch;
   }
 
+  int epoch() {
+    return epoch;
+  }
+
   CompletableFuture<Void> commit(Map<TopicPartition, Long> offsets) {
     if (options.group() == null) {
       throw new IllegalStateException("A consumer that commits needs the name of a group.");

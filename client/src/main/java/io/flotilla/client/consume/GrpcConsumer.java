@@ -107,6 +107,11 @@ public final class GrpcConsumer implements Consumer {
   }
 
   @Override
+  public int memberEpoch() {
+    return call(commits::epoch);
+  }
+
+  @Override
   public List<StoredRecord> poll(Duration timeout) {
     if (timeout.isNegative()) {
       throw new IllegalArgumentException("A timeout cannot be negative.");
@@ -242,7 +247,7 @@ public final class GrpcConsumer implements Consumer {
       return;
     }
     if (failure.reason() != Reason.OFFSET_OUT_OF_RANGE || !options.skipDeleted()) {
-      throw Failures.withOutcome(failure, false);
+      throw Failures.ofPoll(failure, cursor.partition);
     }
     starts.skipDeleted(cursor);
   }

@@ -105,10 +105,12 @@ final class Starts {
                 partition);
             cursor.moveTo(start);
           } else {
-            throw Failures.refused(
-                FlotillaException.Reason.OFFSET_OUT_OF_RANGE,
-                "Offset %d is past the end of %s: seek to another."
-                    .formatted(cursor.position(), partition));
+            throw Failures.ofPoll(
+                Failures.refused(
+                    FlotillaException.Reason.OFFSET_OUT_OF_RANGE,
+                    "Offset %d is past the end of %s: seek to another."
+                        .formatted(cursor.position(), partition)),
+                partition);
           }
         });
   }

@@ -6,6 +6,7 @@ import com.google.protobuf.Any;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.flotilla.client.FlotillaException;
 import io.flotilla.client.FlotillaException.Reason;
+import io.flotilla.client.TopicPartition;
 import io.flotilla.v1.CommonProto.Failure;
 import io.grpc.Status;
 import io.grpc.protobuf.StatusProto;
@@ -100,6 +101,15 @@ public final class Failures {
         new FlotillaException(last.reason(), last.getMessage(), last.isRetriable(), outcomeUnknown);
     all.initCause(last.getCause());
     return all;
+  }
+
+  /** What a poll throws about one partition. */
+  public static FlotillaException ofPoll(FlotillaException cause, TopicPartition partition) {
+    FlotillaException failure =
+        new FlotillaException(
+            cause.reason(), cause.getMessage(), cause.isRetriable(), false, partition);
+    failure.initCause(cause.getCause());
+    return failure;
   }
 
   private static String summaryOf(Status status) {
