@@ -66,6 +66,7 @@ class CommandTest {
       textBlock =
           """
           run --suite kil                        | none of kill, pause
+          run --client java                      | none of kafka, flotilla
           run --workload delete                  | none of append, retention
           run --workload retention --acks 1      | runs only at acks=all
           run --acks 2                           | none of 0, 1, all
@@ -78,12 +79,15 @@ class CommandTest {
           run --suite disk --cluster DIR/c       | needs a cluster that the run starts itself
           run --suite kill --cluster DIR/c       | needs the commands kill and start
           run --nodes 3 --cluster DIR/c          | cannot go with --cluster
+          run --client both --cluster DIR/d      | needs a line like grpc =
           compare --suite all                    | none of kill, pause
           soak --seeds 0                         | at least 1
           check                                  | HISTORY
           """)
   void wrongUsageGetsOneSentence(String arguments, String problem) throws IOException {
-    Files.writeString(folder.resolve("c"), "nodes = 1@localhost:1, 2@localhost:2, 3@localhost:3");
+    String nodes = "nodes = 1@localhost:1, 2@localhost:2, 3@localhost:3";
+    Files.writeString(folder.resolve("c"), nodes);
+    Files.writeString(folder.resolve("d"), nodes + "\nkill = true\nstart = true");
 
     assertThat(chaos(arguments)).isEqualTo(2);
     assertThat(err.toString()).contains(problem).hasLineCount(1);

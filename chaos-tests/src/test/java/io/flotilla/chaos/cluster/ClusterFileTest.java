@@ -33,6 +33,13 @@ class ClusterFileTest {
   }
 
   @Test
+  void theGrpcAddressesAreOptional() throws IOException {
+    assertThat(read(NODES).grpcBootstrap()).isEmpty();
+    assertThat(read(NODES + "gRPC = a:9192 , b:9192, # two").grpcBootstrap())
+        .isEqualTo("a:9192,b:9192");
+  }
+
+  @Test
   void aFileAsAnEditorSavesItReadsTheSame() throws IOException {
     assertThat(
             read(
@@ -52,6 +59,7 @@ class ClusterFileTest {
           kill =                   | line 2 gives kill no value
           kill = x \\              | line 2 ends in a backslash
           NODES = 4@d:1            | line 2 gives nodes a second time
+          grpc = 1@a:9192          | grpc is not a list like host1:9192
           failure.timeout.ms = 9 s | not a plain number
           """)
   void aWrongLineGetsASentence(String line, String problem) {

@@ -71,6 +71,7 @@ class HistoryFileTest {
       new Event.MemberEnded(1, true),
       new Event.Commit(1, List.of(new Event.Position(0, 2))),
       new Event.CommitOk(1),
+      new Event.CommitFail(1, "fenced"),
       new Event.CommitInfo(1, "timeout"),
       new Event.FetchOffsets(1, List.of(0)),
       new Event.FetchedOffset(1, 0, 2),

@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flotilla.chaos.checker.Rule;
 import io.flotilla.chaos.checker.Verdict;
+import io.flotilla.chaos.history.ClientChoice;
 import io.flotilla.chaos.history.Workload;
 import io.flotilla.chaos.schedule.Suite;
 import java.io.IOException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Shows that the suites can fail: each finds the bug that it is there to find. */
 @Tag("chaos")
@@ -19,10 +22,21 @@ class PlantedBugsTest {
 
   private static Verdict verdictOf(Class<?> bug, Workload workload, String suite, int steps)
       throws IOException {
+    return verdictOf(bug, workload, ClientChoice.KAFKA, suite, steps);
+  }
+
+  private static Verdict verdictOf(
+      Class<?> bug, Workload workload, ClientChoice client, String suite, int steps)
+      throws IOException {
     Verdict verdict =
         Trials.verdictOf(
             Trials.plan(
-                new Subject.Own(3, bug), workload, Suite.named(suite).orElseThrow(), 1, steps));
+                new Subject.Own(3, bug),
+                workload,
+                client,
+                Suite.named(suite).orElseThrow(),
+                1,
+                steps));
     Trials.assertOutcome(verdict, Verdict.Outcome.INVALID);
     return verdict;
   }
@@ -39,9 +53,13 @@ class PlantedBugsTest {
     assertThat(verdict.faults()).anyMatch(fault -> fault.nodes().size() == 3);
   }
 
-  @Test
-  void thePartitionSuiteCatchesAnAcknowledgementBeforeTheCommit() throws IOException {
-    assertThat(verdictOf(PlantedBugs.AckBeforeCommit.class, "partition", 7).lostWrites())
+  @ParameterizedTest
+  @EnumSource(names = {"KAFKA", "FLOTILLA"})
+  void thePartitionSuiteCatchesAnAcknowledgementBeforeTheCommit(ClientChoice client)
+      throws IOException {
+    assertThat(
+            verdictOf(PlantedBugs.AckBeforeCommit.class, Workload.APPEND, client, "partition", 7)
+                .lostWrites())
         .isPositive();
   }
 
