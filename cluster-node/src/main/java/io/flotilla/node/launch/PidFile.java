@@ -11,6 +11,7 @@ import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +27,8 @@ final class PidFile {
   private static final long CLAIMED = 100;
   private static final long RUNNING = 101;
   private static final long SERVING = 102;
+
+  private static final Duration EXIT_TIME = Duration.ofSeconds(10);
 
   /** Keeps claims reachable: a channel that is collected is closed, and loses its locks. */
   private static final List<Claim> HELD = new ArrayList<>();
@@ -97,7 +100,10 @@ final class PidFile {
     try {
       Optional<ProcessHandle> process =
           ProcessHandle.of(Long.parseLong(Files.readString(file).strip()));
-      if (process.filter(PidFile::isNode).isEmpty() && isRunning()) {
+      // A process that is exiting loses its command line before its locks.
+      boolean exiting = process.filter(it -> it.info().commandLine().isEmpty()).isPresent();
+      if (process.filter(PidFile::isNode).isEmpty()
+          && !Wait.until(() -> !isRunning(), exiting ? EXIT_TIME : Duration.ZERO)) {
         throw new IOException("its node is running, but under another process id");
       }
       return process.filter(PidFile::isNode);

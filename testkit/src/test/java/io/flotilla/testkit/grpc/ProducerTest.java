@@ -227,7 +227,9 @@ class ProducerTest {
             Reason.INVALID_REQUEST,
             Reason.INVALID_REQUEST,
             Reason.RECORD_TOO_LARGE);
-    assertThat(producer.send(NewRecord.of("table", new byte[5_000]).withKey("k")).offset()).as("a record that is larger than the producer's memory").isZero();
+    assertThat(producer.send(NewRecord.of("table", new byte[5_000]).withKey("k")).offset())
+        .as("a record that is larger than the producer's memory")
+        .isZero();
   }
 
   @Test

@@ -3,6 +3,8 @@ package io.flotilla.testkit.process;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.flotilla.node.launch.LocalCluster;
+import io.flotilla.node.launch.NodeProcess;
 import io.flotilla.testkit.ProcessCluster;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,10 +27,12 @@ class SignalsTest {
   private static final int NEVER_BYTES = 50 << 20;
 
   private static ProcessCluster cluster;
+  private static LocalCluster folders;
 
   @BeforeAll
   static void startCluster(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path directory) {
     cluster = ProcessCluster.start(directory, 3, Map.of());
+    folders = new LocalCluster(directory);
   }
 
   @AfterAll
@@ -57,6 +61,18 @@ class SignalsTest {
       Topics.awaitSettled(cluster, "leader-killed");
       load.assertReadBackOnceEachAndInOrder();
     }
+  }
+
+  @Test
+  void aNodeThatIsExitingIsNotTakenForAStranger() {
+    NodeProcess node = folders.node(1);
+    node.kill();
+
+    await()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofNanos(1))
+        .until(() -> node.process().isEmpty());
+    assertThat(node.isRunning()).isFalse();
   }
 
   @Test
