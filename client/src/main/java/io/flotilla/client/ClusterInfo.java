@@ -7,8 +7,10 @@ import java.util.List;
  *
  * @param answeredBy the id of that node
  * @param cutOff whether that node reaches no majority
+ * @param problems one sentence for each thing that is missing; none if the cluster is healthy
  */
-public record ClusterInfo(String id, List<NodeInfo> nodes, int answeredBy, boolean cutOff) {
+public record ClusterInfo(
+    String id, List<NodeInfo> nodes, int answeredBy, boolean cutOff, List<String> problems) {
   /**
    * One node.
    *

@@ -34,7 +34,7 @@ final class ClusterStatus extends ClusterAction {
     List<TopicInfo> topics = client.admin().topics();
     List<PartitionInfo> partitions =
         topics.stream().flatMap(topic -> topic.partitions().stream()).toList();
-    List<String> problems = Health.problems(cluster, topics);
+    List<String> problems = cluster.problems();
     output.print(
         terminal,
         new Report()

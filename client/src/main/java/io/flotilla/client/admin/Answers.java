@@ -21,12 +21,18 @@ import java.util.OptionalLong;
 final class Answers {
   private Answers() {}
 
-  static ClusterInfo of(AdminProto.Cluster cluster) {
+  static ClusterInfo of(AdminProto.GetClusterResponse response) {
+    AdminProto.Cluster cluster = response.getCluster();
     List<ClusterInfo.NodeInfo> nodes =
         cluster.getNodesList().stream()
             .map(it -> new ClusterInfo.NodeInfo(it.getId(), it.getAddress(), it.getLive()))
             .toList();
-    return new ClusterInfo(cluster.getId(), nodes, cluster.getAnsweredBy(), cluster.getCutOff());
+    return new ClusterInfo(
+        cluster.getId(),
+        nodes,
+        cluster.getAnsweredBy(),
+        cluster.getCutOff(),
+        List.copyOf(response.getProblemsList()));
   }
 
   static TopicInfo of(AdminProto.Topic topic) {

@@ -48,8 +48,7 @@ public final class GrpcAdmin implements Admin {
   @Override
   public ClusterInfo cluster() {
     return Answers.of(
-        ask(AdminServiceGrpc.getGetClusterMethod(), GetClusterRequest.getDefaultInstance())
-            .getCluster());
+        ask(AdminServiceGrpc.getGetClusterMethod(), GetClusterRequest.getDefaultInstance()));
   }
 
   @Override

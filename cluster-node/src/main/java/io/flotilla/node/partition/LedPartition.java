@@ -9,7 +9,6 @@ import io.flotilla.log.ReplicatedLog;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.metadata.Partition;
 import io.flotilla.node.metadata.Topic;
-import io.flotilla.node.settings.TopicSettings;
 import org.jspecify.annotations.Nullable;
 
 /** A partition that this node led, in the given epoch, when a request looked it up. */
@@ -41,11 +40,6 @@ public record LedPartition(Topic topic, ReplicatedLog log, int epoch) {
     return new LedPartition(topic, log, epoch);
   }
 
-  /** As in Kafka 4, a setting above the replication factor asks for every replica. */
-  public static int minInSync(Topic topic, TopicSettings settings) {
-    return Math.min(settings.minInsyncReplicas(), topic.replicationFactor());
-  }
-
   /** Only its coordinator changes the records of an internal topic. */
   public static void refuseIfInternal(@Nullable Topic topic) {
     if (topic != null && topic.isInternal()) {
@@ -53,10 +47,6 @@ public record LedPartition(Topic topic, ReplicatedLog log, int epoch) {
           PartitionException.Reason.INTERNAL_TOPIC,
           "Topic " + topic.name() + " is internal, and clients may only read it.");
     }
-  }
-
-  public int minInSync(TopicSettings settings) {
-    return minInSync(topic, settings);
   }
 
   public boolean isStillLed() {

@@ -2,11 +2,7 @@ package io.flotilla.node.partition;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.flotilla.log.LogException;
 import io.flotilla.log.ReplicatedLog;
-import io.flotilla.log.Slice;
-import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
@@ -57,6 +53,17 @@ public final class OffsetLookup {
     return first(partition.log(), timestampMillis, 0);
   }
 
+  /** Where to start reading for a time: at the first such record, or with none at the end. */
+  public CompletableFuture<FoundOffset> fromTimestamp(
+      LedPartition partition, long timestampMillis) {
+    // The end is taken first, so that a record that arrives during the search is not skipped.
+    return latest(partition)
+        .thenCompose(
+            end ->
+                atTimestamp(partition, timestampMillis)
+                    .thenApply(found -> found.equals(FoundOffset.NONE) ? end : found));
+  }
+
   /**
    * Finds the highest timestamp once the record that the log knows it from is deleted. The steps
    * double until one finds nothing, and then bisect. Each starts at the best record so far, since
@@ -89,23 +96,14 @@ public final class OffsetLookup {
                   return completedFuture(FoundOffset.NONE);
                 }
                 long lowest = Math.max(fromOffset, log.startOffset());
-                FoundOffset found = search(batchOf(slice), timestampMillis, lowest);
+                FoundOffset found =
+                    search(new Batch(StoredRecords.bytesOf(slice)), timestampMillis, lowest);
                 return found.equals(FoundOffset.NONE)
                     ? first(log, timestampMillis, slice.nextOffset())
                     : completedFuture(found);
               }
             },
             workers);
-  }
-
-  private static Batch batchOf(Slice slice) {
-    try {
-      ByteBuffer bytes = ByteBuffer.allocate(slice.size());
-      slice.copyTo(bytes);
-      return new Batch(bytes.flip());
-    } catch (IOException e) {
-      throw new LogException(LogException.Reason.UNREADABLE, "The log cannot be read: " + e);
-    }
   }
 
   private static FoundOffset search(Batch batch, long timestampMillis, long fromOffset) {

@@ -84,9 +84,7 @@ public final class Write {
 
     long firstNewOffset = partition.log().assignedOffset();
     CompletableFuture<Long> appended =
-        partition
-            .log()
-            .append(bytes, new AppendOptions(acks, partition.minInSync(settings), timeout));
+        partition.log().append(bytes, new AppendOptions(acks, settings.minInSync(), timeout));
     if (settings.stampsAppendTime()) {
       appended =
           appended.thenCompose(

@@ -150,6 +150,11 @@ public final class TopicSettings {
     return minInsyncReplicas;
   }
 
+  /** As in Kafka 4, a setting above the replication factor asks for every replica. */
+  public int minInSync() {
+    return Math.min(minInsyncReplicas, replicas);
+  }
+
   public int maxMessageBytes() {
     return maxMessageBytes;
   }

@@ -123,7 +123,7 @@ final class Outbox {
     SimpleRecord[] records = batch.records.toArray(SimpleRecord[]::new);
     ByteBuffer bytes = MemoryRecords.withRecords(Compression.NONE, records).buffer();
     Topic topic = requireNonNull(node.cluster().image().topic(partition.topic().id()));
-    int copies = partition.minInSync(node.cluster().settings(topic));
+    int copies = node.cluster().settings(topic).minInSync();
     AppendOptions options = new AppendOptions(Acks.ALL, copies, timeout);
     node.thread()
         .after(

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.groupingBy;
 import io.flotilla.node.grpc.call.Backlog;
 import io.flotilla.node.grpc.call.Futures;
 import io.flotilla.node.grpc.call.Refusal;
+import io.flotilla.node.partition.StoredRecords;
 import io.flotilla.v1.CommonProto.Failure;
 import io.flotilla.v1.CommonProto.PartitionRef;
 import io.flotilla.v1.CommonProto.Place;
@@ -18,6 +19,7 @@ import io.flotilla.v1.RecordsProto.FetchResponse;
 import io.flotilla.v1.RecordsProto.FindOffsetsRequest;
 import io.flotilla.v1.RecordsProto.FindOffsetsResponse;
 import io.grpc.stub.ServerCallStreamObserver;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -56,7 +58,7 @@ final class ConsumeStream {
     }
   }
 
-  private record Fetched(Cursor cursor, long nextOffset, long endOffset, RecordReader records) {}
+  private record Fetched(Cursor cursor, long nextOffset, long endOffset, StoredRecords records) {}
 
   private final Topics topics;
   private final Reads reads;
@@ -231,7 +233,7 @@ final class ConsumeStream {
               cursor,
               part.getNextOffset(),
               part.getEndOffset(),
-              new RecordReader(part.getEncoded())));
+              new StoredRecords(ByteBuffer.wrap(part.getEncoded().toByteArray()))));
     }
   }
 
@@ -243,7 +245,7 @@ final class ConsumeStream {
             .setEndOffset(fetched.endOffset());
     int bytes = 0;
     while (bytes < RESPONSE_BYTES && fetched.records().hasNext()) {
-      RecordsProto.Record record = fetched.records().next();
+      RecordsProto.Record record = PlainRecords.decode(fetched.records().next());
       if (record.getOffset() >= cursor.offset && record.getOffset() < cursor.stopOffset) {
         response.addRecords(record);
         bytes += record.getSerializedSize();

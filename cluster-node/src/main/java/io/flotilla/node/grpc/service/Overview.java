@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.stream.Collectors.toSet;
 
 import io.flotilla.node.cluster.Cluster;
+import io.flotilla.node.cluster.ClusterHealth;
 import io.flotilla.node.metadata.Endpoint;
 import io.flotilla.node.metadata.Registration;
 import io.flotilla.node.settings.Address;
@@ -28,7 +29,11 @@ final class Overview {
   }
 
   CompletableFuture<GetClusterResponse> getCluster() {
-    return completedFuture(GetClusterResponse.newBuilder().setCluster(describeCluster()).build());
+    return completedFuture(
+        GetClusterResponse.newBuilder()
+            .setCluster(describeCluster())
+            .addAllProblems(ClusterHealth.problems(cluster, this::addressOf))
+            .build());
   }
 
   CompletableFuture<ListTopicsResponse> listTopics() {
@@ -59,14 +64,17 @@ final class Overview {
             .setAnsweredBy(cluster.nodeId())
             .setCutOff(cluster.isCutOff());
     for (Registration node : cluster.image().nodes()) {
-      Endpoint endpoint = node.listeners().get(listenerKey);
       described.addNodes(
           AdminProto.Node.newBuilder()
               .setId(node.nodeId())
-              .setAddress(
-                  endpoint == null ? "" : new Address(endpoint.host(), endpoint.port()).toString())
+              .setAddress(addressOf(node))
               .setLive(liveIds.contains(node.nodeId())));
     }
     return described.build();
+  }
+
+  private String addressOf(Registration node) {
+    Endpoint endpoint = node.listeners().get(listenerKey);
+    return endpoint == null ? "" : new Address(endpoint.host(), endpoint.port()).toString();
   }
 }

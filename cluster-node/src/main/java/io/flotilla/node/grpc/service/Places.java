@@ -117,13 +117,6 @@ final class Places {
           ? lookup.latest(partition)
           : lookup.earliest(partition);
     }
-    // The end is taken first, so that a record that arrives during the search is not skipped.
-    return lookup
-        .latest(partition)
-        .thenCompose(
-            end ->
-                lookup
-                    .atTimestamp(partition, millisOf(place.getTime()))
-                    .thenApply(found -> found.equals(FoundOffset.NONE) ? end : found));
+    return lookup.fromTimestamp(partition, millisOf(place.getTime()));
   }
 }

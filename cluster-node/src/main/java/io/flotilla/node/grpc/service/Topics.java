@@ -114,7 +114,7 @@ final class Topics {
             .setName(topic.name())
             .setId(topic.id().toString())
             .setInternal(topic.isInternal())
-            .setMinInSync(LedPartition.minInSync(topic, settings))
+            .setMinInSync(settings.minInSync())
             .setMaxMessageBytes(settings.maxMessageBytes());
     for (Partition partition : topic.partitions()) {
       Leadership leadership = cluster.leadership(partition);
