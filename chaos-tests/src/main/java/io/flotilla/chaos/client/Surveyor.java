@@ -25,6 +25,7 @@ final class Surveyor implements Client {
   private final Reader reader;
   private final Admin admin;
   private final Generator generator;
+  private int visits;
 
   Surveyor(Routine routine) {
     load = routine.load;
@@ -37,11 +38,10 @@ final class Surveyor implements Client {
   @Override
   public void step() throws InterruptedException {
     Thread.sleep(REST_MILLIS);
-    Generator.Jump jump = generator.nextJump();
-    for (Event.Bounds bounds : reader.bounds(load.keys())) {
-      if (bounds.key() == jump.key()) {
-        visit(bounds, jump.share());
-      }
+    List<Event.Bounds> all = reader.bounds(load.keys());
+    // In turn, so that a short run with few answers has a deletion too.
+    if (!all.isEmpty()) {
+      visit(all.get(visits++ % all.size()), generator.nextJump().share());
     }
   }
 
