@@ -67,8 +67,9 @@ public final class FlotillaClient implements AutoCloseable {
       Collection<String> topics, WorkOptions options, WorkerPool.Handler handler) {
     link.checkOpen();
     requireNonNull(handler, "handler");
-    Consumer consumer = new GrpcConsumer(link, options.consumer().withAutoCommit(false));
-    WorkerPool pool = WorkerPool.start(consumer, topics, options, handler);
+    GrpcConsumer consumer = new GrpcConsumer(link, options.consumer().withAutoCommit(false));
+    Anchors anchors = new Anchors(consumer, consumer::knownPositions, options.consumer().start());
+    WorkerPool pool = WorkerPool.start(consumer, anchors, topics, options, handler);
     pools.add(pool);
     pool.stopped().whenComplete((done, failure) -> pools.remove(pool));
     return pool;

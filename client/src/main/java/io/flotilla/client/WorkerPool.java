@@ -37,21 +37,27 @@ public final class WorkerPool implements AutoCloseable {
   private final WorkOptions options;
   private final Handler handler;
   private final WorkQueue queue;
+  private final Anchors anchors;
   private final List<Thread> workers = new ArrayList<>();
   private final AtomicReference<@Nullable Throwable> firstFailure = new AtomicReference<>();
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
   private volatile boolean stopping;
 
-  private WorkerPool(Consumer consumer, WorkOptions options, Handler handler) {
+  private WorkerPool(Consumer consumer, Anchors anchors, WorkOptions options, Handler handler) {
     this.consumer = consumer;
     this.options = options;
     this.handler = handler;
     queue = new WorkQueue(options.order());
+    this.anchors = anchors;
   }
 
   static WorkerPool start(
-      Consumer consumer, Collection<String> topics, WorkOptions options, Handler handler) {
-    WorkerPool pool = new WorkerPool(consumer, options, handler);
+      Consumer consumer,
+      Anchors anchors,
+      Collection<String> topics,
+      WorkOptions options,
+      Handler handler) {
+    WorkerPool pool = new WorkerPool(consumer, anchors, options, handler);
     consumer.subscribe(topics, pool.new HandOver());
     String name = "flotilla-" + options.consumer().group();
     for (int i = 1; i <= options.workers(); i++) {
@@ -99,7 +105,7 @@ public final class WorkerPool implements AutoCloseable {
       CompletableFuture<Void> commit = completedFuture(null);
       long committedNanos = System.nanoTime();
       while (!stopping) {
-        consumer.poll(POLL_TIMEOUT).forEach(queue::add);
+        anchors.admit(consumer.poll(POLL_TIMEOUT)).forEach(queue::add);
         Map<Boolean, List<TopicPartition>> byFull =
             consumer.assignment().stream()
                 .collect(
@@ -171,6 +177,7 @@ public final class WorkerPool implements AutoCloseable {
     }
 
     private Map<TopicPartition, Long> withdraw(Set<TopicPartition> partitions) {
+      anchors.forget(partitions);
       try {
         return queue.withdraw(partitions);
       } catch (InterruptedException e) {

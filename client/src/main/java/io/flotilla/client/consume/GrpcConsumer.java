@@ -155,6 +155,11 @@ public final class GrpcConsumer implements Consumer {
         });
   }
 
+  /** The positions that have been looked up so far. It never waits. */
+  public Map<TopicPartition, Long> knownPositions() {
+    return call(() -> cursors.positions(cursors.partitions()));
+  }
+
   @Override
   public void pause(Collection<TopicPartition> partitions) {
     run(() -> cursors.pause(partitions, true));
@@ -177,7 +182,7 @@ public final class GrpcConsumer implements Consumer {
 
   @Override
   public CompletableFuture<Void> commitAsync() {
-    return call(() -> commits.commit(cursors.positions(cursors.partitions())));
+    return call(() -> commits.commit(knownPositions()));
   }
 
   @Override

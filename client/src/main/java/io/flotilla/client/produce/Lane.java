@@ -9,12 +9,15 @@ import io.flotilla.client.NewRecord;
 import io.flotilla.client.ProducerOptions;
 import io.flotilla.client.Receipt;
 import io.flotilla.client.TopicPartition;
+import io.flotilla.client.batch.BatchBuilder;
+import io.flotilla.client.link.Failures;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +34,7 @@ final class Lane {
   private final TopicPartition partition;
   private final ProducerOptions options;
   private final Semaphore memory;
+  private final Consumer<BatchBuilder> sealer;
   private final Deque<PendingBatch> batches = new ArrayDeque<>();
   private int lastBatchBytes;
   private int inFlight;
@@ -53,6 +57,15 @@ final class Lane {
   record Departure(PendingBatch batch, ByteBuffer bytes) {}
 
   Lane(TopicPartition partition, ProducerOptions options, Semaphore memory) {
+    this(partition, options, memory, records -> records.seal(options.compression()));
+  }
+
+  Lane(
+      TopicPartition partition,
+      ProducerOptions options,
+      Semaphore memory,
+      Consumer<BatchBuilder> sealer) {
+    this.sealer = sealer;
     this.partition = partition;
     this.options = options;
     this.memory = memory;
@@ -130,8 +143,8 @@ final class Lane {
       number(batch, newestProducerId);
     }
     // Outside the lock, so that callers go on adding while this compresses.
-    if (fresh) {
-      batch.records.seal(options.compression());
+    if (fresh && !seal(batch, nowNanos)) {
+      return null;
     }
     return new Departure(
         batch, batch.records.stamp(producerId, batch.sequence < 0 ? -1 : epoch, batch.sequence));
@@ -171,6 +184,23 @@ final class Lane {
       gapInDoubt |= batch.inDoubt;
     }
     return removed;
+  }
+
+  /** A codec may fail to load, or run out of memory. The batch is then refused, as by a node. */
+  private boolean seal(PendingBatch batch, long nowNanos) {
+    try {
+      sealer.accept(batch.records);
+      return true;
+    } catch (RuntimeException | Error fault) {
+      FlotillaException refusal =
+          Failures.refused(
+              Reason.INTERNAL,
+              "The batch cannot be compressed with %s (%s)."
+                  .formatted(options.compression(), fault));
+      refusal.initCause(fault);
+      failed(batch, refusal, nowNanos).forEach(lost -> lost.fail(refusal));
+      return false;
+    }
   }
 
   /** After a failure batches go one at a time, so that none leaves the five that are recognized. */

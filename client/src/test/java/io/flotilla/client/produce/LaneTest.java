@@ -3,11 +3,15 @@ package io.flotilla.client.produce;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flotilla.client.Compression;
 import io.flotilla.client.FlotillaException;
 import io.flotilla.client.FlotillaException.Reason;
 import io.flotilla.client.NewRecord;
 import io.flotilla.client.ProducerOptions;
+import io.flotilla.client.Receipt;
 import io.flotilla.client.TopicPartition;
+import io.flotilla.client.batch.BatchBuilder;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -21,8 +25,10 @@ import org.junit.jupiter.api.Test;
 class LaneTest {
   private static final int EPOCH_POSITION = 51;
 
+  private final Semaphore memory = new Semaphore(0);
   private final Lane lane =
-      new Lane(new TopicPartition("t", 0), ProducerOptions.defaults(), new Semaphore(0));
+      new Lane(new TopicPartition("t", 0), ProducerOptions.defaults(), memory, this::seal);
+  private boolean codecFails;
   private final List<PendingBatch> batches = new ArrayList<>();
   private long nowNanos = System.nanoTime();
 
@@ -79,6 +85,36 @@ class LaneTest {
         .isEqualTo(batches.subList(2, 6))
         .allMatch(it -> it.inDoubt);
     assertThat(departures("new")).containsExactly("1/0");
+  }
+
+  @Test
+  void aBatchWhoseCodecFailsIsRefusedAndHoldsNothingUp() {
+    batches.subList(1, 6).forEach(lane::written);
+    assertThat(departures("old")).containsExactly("0/6", "0/7");
+    batches.subList(6, 8).forEach(lane::written);
+    CompletableFuture<Receipt> receipt = new CompletableFuture<>();
+    lane.add(NewRecord.of("t", "x"), 50, 1, 80, receipt);
+    lane.add(NewRecord.of("t", "x"), 50, 1, 0, new CompletableFuture<>());
+
+    codecFails = true;
+    assertThat(departures("old")).isEmpty();
+    codecFails = false;
+
+    assertThat(receipt)
+        .failsWithin(Duration.ZERO)
+        .withThrowableThat()
+        .havingCause()
+        .withMessageContaining("no zstd here")
+        .matches(it -> !((FlotillaException) it).isOutcomeUnknown());
+    assertThat(memory.availablePermits()).isEqualTo(80);
+    assertThat(departures("new")).containsExactly("0/9");
+  }
+
+  private void seal(BatchBuilder records) {
+    if (codecFails) {
+      throw new UnsatisfiedLinkError("no zstd here");
+    }
+    records.seal(Compression.NONE);
   }
 
   private List<PendingBatch> fail(

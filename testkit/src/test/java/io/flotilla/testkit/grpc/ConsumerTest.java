@@ -17,6 +17,7 @@ import io.flotilla.client.ClientOptions;
 import io.flotilla.client.Consumer;
 import io.flotilla.client.ConsumerOptions;
 import io.flotilla.client.FlotillaClient;
+import io.flotilla.client.FlotillaException;
 import io.flotilla.client.FlotillaException.Reason;
 import io.flotilla.client.NewRecord;
 import io.flotilla.client.PartitionLag;
@@ -36,9 +37,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -125,7 +128,9 @@ class ConsumerTest {
     strict.assign(partitions);
 
     assertThat(texts(take(skips, 2))).containsExactly("3", "4");
-    assertThat(failureOf(() -> take(strict, 1)).reason()).isEqualTo(Reason.OFFSET_OUT_OF_RANGE);
+    FlotillaException deleted = failureOf(() -> take(strict, 1));
+    assertThat(deleted.reason()).isEqualTo(Reason.OFFSET_OUT_OF_RANGE);
+    assertThat(deleted.partition()).contains(partitions.get(0));
     skips.seek(partitions.get(0), Place.offset(6));
     assertThat(failureOf(() -> take(skips, 1)))
         .hasMessage("Offset 6 is past the end of trimmed-0: seek to another.");
@@ -252,6 +257,23 @@ class ConsumerTest {
         .extracting(List::size)
         .containsExactlyInAnyOrder(10, 100, 100);
     assertThat(client.admin().committedOffsets("pool")).containsExactly(entry(partition, 30L));
+  }
+
+  @Test
+  void aPoolThatStartsAtTheEndMissesNothingThatComesWhileItIsAway(FlotillaClient client) {
+    List<TopicPartition> partitions = create(client, "late", 2);
+    write(client, partitions, 0, 3);
+    WorkOptions options =
+        WorkOptions.of(ConsumerOptions.inGroup("latecomers").withStart(Place.end()));
+    Queue<String> handled = new ConcurrentLinkedQueue<>();
+    WorkerPool first = client.process(List.of("late"), options, it -> handled.add(it.text()));
+    eventually().until(() -> client.admin().committedOffsets("latecomers").size() == 2);
+    first.close();
+
+    write(client, partitions, 3, 4);
+    client.process(List.of("late"), options, it -> handled.add(it.text()));
+
+    eventually().untilAsserted(() -> assertThat(handled).containsExactly("3", "3"));
   }
 
   @Test
