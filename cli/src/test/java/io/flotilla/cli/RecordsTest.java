@@ -12,6 +12,7 @@ import io.flotilla.client.Place;
 import io.flotilla.client.Producer;
 import io.flotilla.client.StoredRecord;
 import io.flotilla.client.TopicPartition;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
@@ -157,6 +158,57 @@ class RecordsTest {
     }
 
     assertThat(nodes.run("consume piped -e -g head").out()).isEqualTo("a\nb\nc\n");
+  }
+
+  @Test
+  void aClosedPipeDoesNotHideThatProduceLostRecords() throws IOException {
+    nodes.run("topic create plugged --set max.message.bytes=1000");
+    Pipe pipe = Pipe.open();
+    pipe.source().close();
+
+    try (OutputStream closed = Channels.newOutputStream(pipe.sink())) {
+      nodes.command().reading("a").writingTo(closed).run("produce plugged -o json");
+      nodes
+          .command()
+          .reading("x".repeat(2_000))
+          .writingTo(closed)
+          .start("produce plugged -o json")
+          .failsSaying("not acknowledged");
+    }
+  }
+
+  @Test
+  void aReaderThatIsSlowerThanTheTimeoutStillGetsEverything() {
+    nodes.produce("sipped", "x ".repeat(600));
+    ByteArrayOutputStream slow =
+        new ByteArrayOutputStream() {
+          @Override
+          public synchronized void write(byte[] bytes, int offset, int length) {
+            if (size() == 0) {
+              await().pollDelay(Duration.ofMillis(2_500)).until(() -> true);
+            }
+            super.write(bytes, offset, length);
+          }
+        };
+
+    nodes.command().writingTo(slow).run("consume sipped --to-end --timeout 2s");
+
+    assertThat(slow.toString(UTF_8)).isEqualTo("x\n".repeat(600));
+  }
+
+  @Test
+  void aMemberWithNoPartitionEndsWhenWhatItsGroupHasNotReadIsDeleted() {
+    nodes.produce("expired", "a b c");
+    try (Consumer owner =
+        nodes.client().consumer(ConsumerOptions.inGroup("idle").withAutoCommit(false))) {
+      owner.subscribe("expired");
+      await()
+          .atMost(Duration.ofSeconds(30))
+          .until(() -> !owner.poll(Duration.ofMillis(100)).isEmpty());
+      nodes.client().admin().deleteRecords(new TopicPartition("expired", 0), 3);
+
+      assertThat(nodes.run("consume expired --to-end --group idle").out()).isEmpty();
+    }
   }
 
   @Test

@@ -15,6 +15,7 @@ import io.flotilla.client.TopicPartition;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -133,7 +134,7 @@ public final class Consume extends ClusterAction {
       new Reading(consumer, new Reading.Bounds(maxRecords, ends, timeout()))
           .run(
               records -> terminal.write(out -> write(records, out)),
-              () -> stop.isRaised() || (toEnd && othersHaveRead(admin, consumer, ends)));
+              () -> stop.isRaised() || (toEnd && othersHaveRead(admin, consumer, starts, ends)));
       // Closing commits too, but would not turn a failure into the exit status.
       if (group != null && !consumer.assignment().isEmpty()) {
         consumer.commit();
@@ -142,13 +143,20 @@ public final class Consume extends ClusterAction {
   }
 
   /** A member that is given no partition reaches no end of its own, so it goes by the group's. */
-  private boolean othersHaveRead(Admin admin, Consumer consumer, Map<TopicPartition, Long> ends) {
+  private boolean othersHaveRead(
+      Admin admin,
+      Consumer consumer,
+      Map<TopicPartition, Long> starts,
+      Map<TopicPartition, Long> ends) {
     if (group == null || !consumer.assignment().isEmpty()) {
       return false;
     }
-    Map<TopicPartition, Long> committed = admin.committedOffsets(group);
+    Map<TopicPartition, Long> reached = new HashMap<>(starts);
+    reached.putAll(admin.committedOffsets(group));
+    // Nobody has to read, and so nobody may ever commit, what has been deleted.
+    admin.offsets(topic, Place.beginning()).forEach((id, at) -> reached.merge(id, at, Math::max));
     return ends.entrySet().stream()
-        .allMatch(end -> committed.getOrDefault(end.getKey(), 0L) >= end.getValue());
+        .allMatch(end -> reached.getOrDefault(end.getKey(), 0L) >= end.getValue());
   }
 
   private void write(List<StoredRecord> records, OutputStream out) throws IOException {
