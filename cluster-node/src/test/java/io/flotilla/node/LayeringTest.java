@@ -46,10 +46,17 @@ class LayeringTest {
             "settings")
         .whereLayer("kafka")
         .mayOnlyAccessLayers(
-            "groups", "coordinator", "partition", "cluster", "metadata", "settings")
+            "groups", "coordinator", "partition", "cluster", "metadata", "settings", "outcome")
         .whereLayer("grpc")
         .mayOnlyAccessLayers(
-            "lag", "groups", "coordinator", "partition", "cluster", "metadata", "settings")
+            "lag",
+            "groups",
+            "coordinator",
+            "partition",
+            "cluster",
+            "metadata",
+            "settings",
+            "outcome")
         .whereLayer("http")
         .mayOnlyAccessLayers("settings")
         .whereLayer("health")
@@ -62,17 +69,20 @@ class LayeringTest {
         .whereLayer("groups")
         .mayOnlyAccessLayers("metadata")
         .whereLayer("shards")
-        .mayOnlyAccessLayers("coordinator", "partition", "core", "cluster", "metadata", "settings")
+        .mayOnlyAccessLayers(
+            "coordinator", "partition", "core", "cluster", "metadata", "settings", "outcome")
         .whereLayer("coordinator")
         .mayOnlyAccessLayers("metadata")
         .whereLayer("partition")
         .mayOnlyAccessLayers("cluster", "metadata", "settings")
         .whereLayer("core")
-        .mayOnlyAccessLayers("cluster", "metadata", "placement", "settings")
+        .mayOnlyAccessLayers("cluster", "metadata", "placement", "settings", "outcome")
         .whereLayer("cluster")
         .mayOnlyAccessLayers("metadata", "settings")
         .whereLayer("metadata")
         .mayOnlyAccessLayers("placement")
+        .whereLayer("outcome")
+        .mayNotAccessAnyLayer()
         .whereLayer("placement")
         .mayNotAccessAnyLayer()
         .whereLayer("settings")
@@ -200,6 +210,8 @@ class LayeringTest {
         .definedBy("io.flotilla.node.cluster")
         .layer("metadata")
         .definedBy("io.flotilla.node.metadata..")
+        .layer("outcome")
+        .definedBy("io.flotilla.node.outcome")
         .layer("placement")
         .definedBy("io.flotilla.node.placement..")
         .layer("settings")

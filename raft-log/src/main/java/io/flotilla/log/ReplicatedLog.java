@@ -30,7 +30,12 @@ public interface ReplicatedLog {
    * @param batch the log takes over one reference to it, and releases it whatever the outcome
    * @return the offset of the first record; for an idempotent producer's retry, the original one
    */
-  CompletableFuture<Long> append(ByteBuf batch, AppendOptions options);
+  default CompletableFuture<Long> append(ByteBuf batch, AppendOptions options) {
+    return append(batch, options, () -> {});
+  }
+
+  /** The same, with a quick task that runs before the answer if the batch turns out a retry. */
+  CompletableFuture<Long> append(ByteBuf batch, AppendOptions options, Runnable onRetry);
 
   /**
    * Sets what the log keeps while this replica leads. It is not stored, so set it at each start,
@@ -53,9 +58,6 @@ public interface ReplicatedLog {
 
   /** The offset after the last committed record that this replica has. */
   long committedOffset();
-
-  /** The offset that the next record would get. */
-  long assignedOffset();
 
   /**
    * The committed offset, once a majority has confirmed that this replica still leads. It is never

@@ -20,6 +20,7 @@ public final class Write {
   private Batch batch;
   private long appendTimeMillis = Batch.NO_TIMESTAMP;
   private @Nullable PartitionException refusal;
+  private volatile boolean isRetry;
 
   /** Takes over one reference to the bytes, which is released once the write has been submitted. */
   public Write(LedPartition partition, TopicSettings settings, ByteBuf bytes) {
@@ -82,14 +83,18 @@ public final class Write {
       return;
     }
 
-    long firstNewOffset = partition.log().assignedOffset();
     CompletableFuture<Long> appended =
-        partition.log().append(bytes, new AppendOptions(acks, settings.minInSync(), timeout));
+        partition
+            .log()
+            .append(
+                bytes,
+                new AppendOptions(acks, settings.minInSync(), timeout),
+                () -> isRetry = true);
     if (settings.stampsAppendTime()) {
       appended =
           appended.thenCompose(
               offset ->
-                  offset < firstNewOffset
+                  isRetry
                       ? withOriginalTime(offset, offsets)
                       : CompletableFuture.completedFuture(offset));
     }
@@ -103,15 +108,14 @@ public final class Write {
         });
   }
 
-  /** A retry is told the time that the log has, unless the record cannot be read any more. */
+  /** A retry is told the time that the log has, or none if the record cannot be read just now. */
   private CompletableFuture<Long> withOriginalTime(long offset, OffsetLookup offsets) {
     return offsets
         .atOffset(partition, offset)
         .handle(
             (original, unreadable) -> {
-              if (original != null && original.offset() == offset) {
-                appendTimeMillis = original.timestampMillis();
-              }
+              boolean found = original != null && original.offset() == offset;
+              appendTimeMillis = found ? original.timestampMillis() : Batch.NO_TIMESTAMP;
               return offset;
             });
   }

@@ -126,6 +126,8 @@ final class Intake {
     if (original.isEmpty()) {
       packedBytes += header.size();
       nextOffset = header.endOffset();
+    } else {
+      request.onRetry().run();
     }
   }
 

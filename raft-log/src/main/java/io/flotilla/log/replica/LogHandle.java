@@ -65,11 +65,12 @@ final class LogHandle implements ReplicatedLog {
   }
 
   @Override
-  public CompletableFuture<Long> append(ByteBuf batch, AppendOptions options) {
+  public CompletableFuture<Long> append(ByteBuf batch, AppendOptions options, Runnable onRetry) {
     Request request =
         new Request(
             batch,
             options,
+            onRetry,
             System.nanoTime() + options.timeout().toNanos(),
             new CompletableFuture<>());
     if (!BatchHeader.isOneBatch(batch) || batch.readableBytes() > MAX_BATCH_BYTES) {
@@ -126,11 +127,6 @@ final class LogHandle implements ReplicatedLog {
   @Override
   public long startOffset() {
     return log.limits().startOffset();
-  }
-
-  @Override
-  public long assignedOffset() {
-    return log.assignedOffset();
   }
 
   @Override

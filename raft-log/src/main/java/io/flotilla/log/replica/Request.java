@@ -10,7 +10,11 @@ import java.util.concurrent.CompletableFuture;
  * One producer's batch on its way into a log. It owns a reference to the batch until it is packed.
  */
 record Request(
-    ByteBuf batch, AppendOptions options, long deadlineNanos, CompletableFuture<Long> result) {
+    ByteBuf batch,
+    AppendOptions options,
+    Runnable onRetry,
+    long deadlineNanos,
+    CompletableFuture<Long> result) {
   boolean needsReplicas() {
     return options.acks() == Acks.ALL;
   }

@@ -9,6 +9,11 @@ import static io.flotilla.testkit.grpc.Stories.readAll;
 import static io.flotilla.testkit.grpc.Stories.texts;
 import static io.flotilla.testkit.grpc.Stories.threeNodes;
 import static io.flotilla.testkit.grpc.Stories.write;
+import static io.flotilla.testkit.grpc.Stubs.assertRefused;
+import static io.flotilla.testkit.grpc.Stubs.batch;
+import static io.flotilla.testkit.grpc.Stubs.consume;
+import static io.flotilla.testkit.grpc.Stubs.detailOf;
+import static io.flotilla.testkit.grpc.Stubs.record;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,6 +23,7 @@ import io.flotilla.client.Compression;
 import io.flotilla.client.FlotillaClient;
 import io.flotilla.client.FlotillaException;
 import io.flotilla.client.NewRecord;
+import io.flotilla.client.NewTopic;
 import io.flotilla.client.Partitioner;
 import io.flotilla.client.Producer;
 import io.flotilla.client.ProducerOptions;
@@ -33,34 +39,28 @@ import io.flotilla.v1.AdminServiceGrpc;
 import io.flotilla.v1.CommonProto.Failure;
 import io.flotilla.v1.CommonProto.PartitionRef;
 import io.flotilla.v1.GroupServiceGrpc;
+import io.flotilla.v1.GroupsProto.CommitOffsetsRequest;
 import io.flotilla.v1.GroupsProto.HeartbeatRequest;
 import io.flotilla.v1.RecordServiceGrpc;
 import io.flotilla.v1.RecordsProto;
 import io.flotilla.v1.RecordsProto.Batch;
-import io.flotilla.v1.RecordsProto.ConsumeRequest;
 import io.flotilla.v1.RecordsProto.ConsumeResponse;
 import io.flotilla.v1.RecordsProto.CreateProducerIdRequest;
 import io.flotilla.v1.RecordsProto.ProduceRequest;
 import io.flotilla.v1.RecordsProto.ProduceResponse;
 import io.flotilla.v1.RecordsProto.SendRequest;
 import io.flotilla.v1.RecordsProto.SendResponse;
-import io.grpc.ManagedChannel;
 import io.grpc.Status;
-import io.grpc.netty.NettyChannelBuilder;
-import io.grpc.protobuf.StatusProto;
 import io.grpc.stub.BlockingClientCall;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -71,12 +71,7 @@ class ContractTest {
   static final FlotillaExtension FLOTILLA =
       threeNodes().withSetting("message.max.bytes", "10000000");
 
-  private final List<ManagedChannel> channels = new ArrayList<>();
-
-  @AfterEach
-  void hangUp() {
-    channels.forEach(ManagedChannel::shutdownNow);
-  }
+  @RegisterExtension final Stubs stubs = new Stubs(FLOTILLA);
 
   @Test
   void sendPutsEachKeyWhereTheClientDoesAndSaysWhere(FlotillaClient client) {
@@ -85,7 +80,7 @@ class ContractTest {
     numbers(0, 20)
         .forEach(it -> request.addRecords(record(it).setKey(ByteString.copyFromUtf8(it))));
 
-    SendResponse response = records(1).send(request.build());
+    SendResponse response = stubs.records(1).send(request.build());
 
     assertThat(partitions.stream().flatMap(it -> readAll(client, it).stream()))
         .hasSize(20)
@@ -106,7 +101,8 @@ class ContractTest {
     int follower = leaderOf(client, create(client, "large", 1).get(0)) % 3 + 1;
     ByteString value = ByteString.copyFromUtf8("large".repeat(1_500_000));
 
-    records(follower)
+    stubs
+        .records(follower)
         .send(
             SendRequest.newBuilder()
                 .setTopic("large")
@@ -114,7 +110,8 @@ class ContractTest {
                 .build());
 
     Iterator<ConsumeResponse> read =
-        records(follower)
+        stubs
+            .records(follower)
             .withMaxInboundMessageSize(10_000_000)
             .consume(consume("large").setStopAtEnd(true).build());
     assertThat(read.next().getRecords(0).getValue().equals(value)).isTrue();
@@ -122,67 +119,16 @@ class ContractTest {
   }
 
   @Test
-  void aRequestOfMillionsOfTinyRecordsIsRefusedBeforeItIsParsed(FlotillaClient client) {
-    create(client, "tiny", 1);
-    SendRequest request =
-        SendRequest.newBuilder()
-            .setTopic("tiny")
-            .addAllRecords(Collections.nCopies(2_000_000, RecordsProto.Record.getDefaultInstance()))
-            .build();
-
-    for (String compression : List.of("identity", "gzip")) {
-      assertThatThrownBy(() -> records(1).withCompression(compression).send(request))
-          .hasMessageContaining("RESOURCE_EXHAUSTED")
-          .hasMessageContaining("at most 500000 fields");
-    }
-  }
-
-  @Test
-  void callersThatStopReadingHoldOthersBackOnlyUntilTheyLeave(FlotillaClient client)
-      throws Exception {
-    int leader = leaderOf(client, create(client, "stalled", 1).get(0));
-    for (int i = 0; i < 3; i++) {
-      records(leader)
-          .send(
-              SendRequest.newBuilder()
-                  .setTopic("stalled")
-                  .addAllRecords(
-                      Collections.nCopies(
-                          9, record("").setValue(ByteString.copyFrom(new byte[100_000])).build()))
-                  .build());
-    }
-    ManagedChannel idle =
-        NettyChannelBuilder.forTarget(channel(leader).authority())
-            .usePlaintext()
-            .flowControlWindow(64 << 10)
-            .build();
-    channels.add(idle);
-    var stub = RecordServiceGrpc.newBlockingV2Stub(idle);
-    List<BlockingClientCall<?, ConsumeResponse>> calls = new ArrayList<>();
-    assertThatThrownBy(
-            () -> {
-              while (calls.size() < 100) {
-                calls.add(stub.consume(consume("stalled").build()));
-                calls.get(calls.size() - 1).read(2, TimeUnit.SECONDS);
-              }
-            })
-        .isInstanceOf(TimeoutException.class);
-
-    BlockingClientCall<?, ConsumeResponse> waiting = calls.remove(calls.size() - 1);
-    calls.forEach(call -> call.cancel("leaving", null));
-    assertThat(waiting.read(20, TimeUnit.SECONDS).getRecordsCount()).isPositive();
-  }
-
-  @Test
   void aStreamThroughAFollowerKeepsItsOrderAndDropsARepeat(FlotillaClient client) throws Exception {
     TopicPartition partition = create(client, "numbered", 1).get(0);
     int follower = leaderOf(client, partition) % 3 + 1;
     long id =
-        records(follower)
+        stubs
+            .records(follower)
             .createProducerId(CreateProducerIdRequest.getDefaultInstance())
             .getProducerId();
     BlockingClientCall<ProduceRequest, ProduceResponse> stream =
-        RecordServiceGrpc.newBlockingV2Stub(channel(follower)).produce();
+        RecordServiceGrpc.newBlockingV2Stub(stubs.channel(follower)).produce();
     for (int first : List.of(0, 1, 0, 5, 2)) {
       Batch.Builder batch = batch("numbered", Integer.toString(first));
       batch.getSequenceBuilder().setProducerId(id).setFirst(first);
@@ -224,7 +170,7 @@ class ContractTest {
     numbers(0, 100).forEach(it -> producer.sendAsync(NewRecord.of("tail", it)));
     producer.flush();
     Iterator<ConsumeResponse> stream =
-        records(leader % 3 + 1).consume(consume("tail").putOffsets(0, 98).build());
+        stubs.records(leader % 3 + 1).consume(consume("tail").putOffsets(0, 98).build());
     assertThat(stream.next().getRecordsList())
         .extracting(it -> it.getValue().toStringUtf8())
         .containsExactly("98", "99");
@@ -245,9 +191,12 @@ class ContractTest {
           .forEach(i -> producer.sendAsync(NewRecord.of("slow", new byte[600_000])));
     }
     Iterator<ConsumeResponse> stream =
-        records(1).consume(consume("slow").setStopAtEnd(true).build());
+        stubs.records(1).consume(consume("slow").setStopAtEnd(true).build());
     stream.next();
-    records(1).consume(consume("slow").setStopAtEnd(true).build()).forEachRemaining(other -> {});
+    stubs
+        .records(1)
+        .consume(consume("slow").setStopAtEnd(true).build())
+        .forEachRemaining(other -> {});
 
     client.admin().deleteRecords(partition, 24);
 
@@ -260,8 +209,8 @@ class ContractTest {
   @Test
   void aRefusalHasAStandardStatusAndSaysNotToRetry(FlotillaClient client) {
     create(client, "taken", 1);
-    var admin = AdminServiceGrpc.newBlockingStub(channel(2));
-    var groups = GroupServiceGrpc.newBlockingStub(channel(3));
+    var admin = AdminServiceGrpc.newBlockingStub(stubs.channel(2));
+    var groups = GroupServiceGrpc.newBlockingStub(stubs.channel(3));
     SendRequest send = SendRequest.newBuilder().setTopic("taken").addRecords(record("x")).build();
 
     assertRefused(
@@ -282,21 +231,72 @@ class ContractTest {
         Status.Code.INVALID_ARGUMENT,
         Failure.Reason.INVALID_REQUEST);
     assertRefused(
-        () -> records(1).send(send.toBuilder().setPartition(-1).build()),
+        () -> stubs.records(1).send(send.toBuilder().setPartition(-1).build()),
         Status.Code.NOT_FOUND,
         Failure.Reason.UNKNOWN_TOPIC);
     assertRefused(
-        () -> records(1).send(send.toBuilder().clearRecords().build()),
+        () -> stubs.records(1).send(send.toBuilder().clearRecords().build()),
         Status.Code.INVALID_ARGUMENT,
         Failure.Reason.INVALID_REQUEST);
     assertRefused(
-        () -> records(1).consume(consume("missing").build()).next(),
+        () -> stubs.records(1).consume(consume("missing").build()).next(),
         Status.Code.NOT_FOUND,
         Failure.Reason.UNKNOWN_TOPIC);
     assertRefused(
         () -> groups.heartbeat(HeartbeatRequest.getDefaultInstance()),
         Status.Code.INVALID_ARGUMENT,
         Failure.Reason.INVALID_REQUEST);
+  }
+
+  @Test
+  void aCommitThatIsRefusedOnlyInPartSaysThatItsOutcomeIsUnknown(FlotillaClient client) {
+    List<TopicPartition> partitions = create(client, "partly", 2);
+    var groups = GroupServiceGrpc.newBlockingStub(stubs.channel(1));
+    CommitOffsetsRequest.Builder commit = CommitOffsetsRequest.newBuilder().setGroup("partial");
+    PartitionRef.Builder ref = PartitionRef.newBuilder().setTopic("partly");
+    commit.addOffsetsBuilder().setPartition(ref).setOffset(1).setMetadata("x".repeat(10_000));
+    assertThat(client.admin().committedOffsets("partial")).isEmpty();
+    assertRefused(
+        () -> groups.commitOffsets(commit.build()),
+        Status.Code.INVALID_ARGUMENT,
+        Failure.Reason.INVALID_REQUEST);
+
+    commit.addOffsetsBuilder().setPartition(ref.setPartition(1)).setOffset(2);
+
+    assertThatThrownBy(() -> groups.commitOffsets(commit.build()))
+        .satisfies(end -> assertThat(detailOf(end).getOutcomeUnknown()).isTrue());
+    assertThat(client.admin().committedOffsets("partial")).isEqualTo(Map.of(partitions.get(1), 2L));
+  }
+
+  /** The leader compresses the copies in turn, which takes time, and then appends both at once. */
+  @Test
+  void aRetryRightBehindItsOriginalIsToldTheOriginalsTime(FlotillaClient client) throws Exception {
+    NewTopic topic =
+        NewTopic.named("stamped")
+            .withSetting("message.timestamp.type", "LogAppendTime")
+            .withSetting("compression.type", "gzip");
+    TopicPartition partition = client.admin().createTopic(topic).partitionIds().get(0);
+    byte[] noise = new byte[500_000];
+    new Random(1).nextBytes(noise);
+    Batch.Builder batch =
+        batch("stamped", "first").addRecords(record("").setValue(ByteString.copyFrom(noise)));
+    batch
+        .getSequenceBuilder()
+        .setProducerId(
+            stubs
+                .records(1)
+                .createProducerId(CreateProducerIdRequest.getDefaultInstance())
+                .getProducerId());
+    BlockingClientCall<ProduceRequest, ProduceResponse> stream =
+        RecordServiceGrpc.newBlockingV2Stub(stubs.channel(leaderOf(client, partition))).produce();
+
+    stream.write(ProduceRequest.newBuilder().addBatches(batch).addBatches(batch).build());
+
+    List<RecordsProto.Receipt> receipts = stream.read().getReceiptsList();
+    long stored = readAll(client, partition).get(0).timestampMillis();
+    assertThat(receipts)
+        .extracting(RecordsProto.Receipt::getAppendTimeMillis)
+        .containsExactly(stored, stored);
   }
 
   @Test
@@ -312,7 +312,7 @@ class ContractTest {
       assertThat(Stream.of(port, port + 1))
           .extracting(
               it ->
-                  AdminServiceGrpc.newBlockingStub(channel("127.0.0.1:" + it))
+                  AdminServiceGrpc.newBlockingStub(stubs.channel("127.0.0.1:" + it))
                       .getCluster(GetClusterRequest.getDefaultInstance())
                       .getCluster()
                       .getNodes(0)
@@ -326,45 +326,5 @@ class ContractTest {
         ClientOptions.of("127.0.0.1:" + port).withConnectTimeout(Duration.ofMillis(300));
     assertThat(failureOf(() -> FlotillaClient.connect(gone)).reason())
         .isEqualTo(FlotillaException.Reason.UNREACHABLE);
-  }
-
-  private static void assertRefused(Runnable call, Status.Code code, Failure.Reason reason) {
-    assertThatThrownBy(call::run)
-        .satisfies(
-            end -> {
-              assertThat(Status.fromThrowable(end).getCode()).isEqualTo(code);
-              Failure failure = StatusProto.fromThrowable(end).getDetails(0).unpack(Failure.class);
-              assertThat(failure.getReason()).isEqualTo(reason);
-              assertThat(failure.getRetriable() || failure.getOutcomeUnknown()).isFalse();
-            });
-  }
-
-  private static RecordsProto.Record.Builder record(String value) {
-    return RecordsProto.Record.newBuilder().setValue(ByteString.copyFromUtf8(value));
-  }
-
-  private static Batch.Builder batch(String topic, String value) {
-    return Batch.newBuilder()
-        .setPartition(PartitionRef.newBuilder().setTopic(topic))
-        .addRecords(record(value));
-  }
-
-  private static ConsumeRequest.Builder consume(String topic) {
-    return ConsumeRequest.newBuilder().setTopic(topic);
-  }
-
-  private RecordServiceGrpc.RecordServiceBlockingStub records(int nodeId) {
-    return RecordServiceGrpc.newBlockingStub(channel(nodeId));
-  }
-
-  private ManagedChannel channel(int nodeId) {
-    return channel(FLOTILLA.cluster().grpcAddress(nodeId));
-  }
-
-  private ManagedChannel channel(String address) {
-    ManagedChannel channel =
-        NettyChannelBuilder.forTarget(address).usePlaintext().flowControlWindow(1 << 20).build();
-    channels.add(channel);
-    return channel;
   }
 }

@@ -8,6 +8,7 @@ import io.flotilla.node.cluster.decision.Command;
 import io.flotilla.node.metadata.Partition;
 import io.flotilla.node.metadata.Topic;
 import io.flotilla.node.metadata.TopicSummary;
+import io.flotilla.node.outcome.Causes;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -117,7 +118,7 @@ final class Changes {
                       if (failure == null) {
                         result.complete(value);
                       } else {
-                        result.completeExceptionally(CoreThread.causeOf(failure));
+                        result.completeExceptionally(Causes.unwrap(failure));
                       }
                     }));
     return result;

@@ -1,9 +1,9 @@
 package io.flotilla.node.cluster.core;
 
 import io.flotilla.log.LogException;
+import io.flotilla.node.outcome.Causes;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -68,10 +68,10 @@ public final class CoreThread implements Executor, AutoCloseable {
                 () -> {
                   if (failure == null) {
                     onResult.accept(result);
-                  } else if (causeOf(failure) instanceof LogException refusal) {
+                  } else if (Causes.unwrap(failure) instanceof LogException refusal) {
                     onRefusal.accept(refusal);
                   } else {
-                    onFault.accept(causeOf(failure));
+                    onFault.accept(Causes.unwrap(failure));
                   }
                 }));
   }
@@ -79,12 +79,6 @@ public final class CoreThread implements Executor, AutoCloseable {
   /** Goes on here after something that must not fail. */
   public <T> void after(CompletableFuture<T> call, Consumer<T> onResult) {
     after(call, onResult, onFault::accept);
-  }
-
-  public static Throwable causeOf(Throwable failure) {
-    return failure instanceof CompletionException && failure.getCause() != null
-        ? failure.getCause()
-        : failure;
   }
 
   /** Waits for the running task. It is not interrupted, which would close a file that it reads. */

@@ -3,6 +3,7 @@ package io.flotilla.node.cluster.core;
 import io.flotilla.node.cluster.decision.Call.CatchUp;
 import io.flotilla.node.cluster.decision.Command;
 import io.flotilla.node.metadata.Registration;
+import io.flotilla.node.outcome.Causes;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
@@ -61,7 +62,7 @@ final class Registrar {
                 thread.execute(whenCurrent);
                 ready.complete(null);
               } else {
-                retry(serveAnywayAt, CoreThread.causeOf(failure));
+                retry(serveAnywayAt, Causes.unwrap(failure));
               }
             });
   }

@@ -3,11 +3,11 @@ package io.flotilla.node.coordinator.shard;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.flotilla.log.Leadership;
-import io.flotilla.node.cluster.core.CoreThread;
 import io.flotilla.node.coordinator.CoordinatorException;
 import io.flotilla.node.metadata.NewTopic;
 import io.flotilla.node.metadata.Partition;
 import io.flotilla.node.metadata.Topic;
+import io.flotilla.node.outcome.Causes;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +49,7 @@ final class Locator {
                 if (failure == null || topic() != null) {
                   attempt(key, found, ATTEMPTS);
                 } else {
-                  String cause = CoreThread.causeOf(failure).getMessage();
+                  String cause = Causes.unwrap(failure).getMessage();
                   found.completeExceptionally(unavailable("cannot be created: " + cause));
                 }
               });

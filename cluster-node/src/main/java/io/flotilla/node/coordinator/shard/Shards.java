@@ -4,11 +4,11 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.flotilla.log.ReplicatedLog;
-import io.flotilla.node.cluster.core.CoreThread;
 import io.flotilla.node.coordinator.CoordinatorException;
 import io.flotilla.node.coordinator.StateMachine;
 import io.flotilla.node.metadata.Partition;
 import io.flotilla.node.metadata.Topic;
+import io.flotilla.node.outcome.Causes;
 import io.flotilla.node.partition.LedPartition;
 import java.time.Duration;
 import java.util.HashMap;
@@ -83,7 +83,7 @@ public final class Shards<E, M extends StateMachine<E>> {
                 if (failure == null) {
                   result.complete(joined);
                 } else {
-                  result.completeExceptionally(CoreThread.causeOf(failure));
+                  result.completeExceptionally(Causes.unwrap(failure));
                 }
               });
         });

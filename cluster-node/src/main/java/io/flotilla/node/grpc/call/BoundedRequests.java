@@ -5,85 +5,57 @@ import static java.util.Objects.requireNonNull;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
-import com.google.protobuf.Message;
 import com.google.protobuf.WireFormat;
 import io.flotilla.v1.CommonProto.Failure;
-import io.grpc.MethodDescriptor;
-import io.grpc.MethodDescriptor.PrototypeMarshaller;
-import io.grpc.ServiceDescriptor;
+import io.grpc.KnownLength;
+import io.grpc.Metadata;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerInterceptor;
+import io.grpc.ServerInterceptors;
+import io.grpc.ServerServiceDefinition;
+import io.grpc.StatusRuntimeException;
+import io.grpc.protobuf.ProtoMethodDescriptorSupplier;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Counts the fields of a large request before it is parsed. A field takes two bytes on the wire and
  * may take a hundred on the heap, so the limit on bytes alone would not protect the node.
- *
- * @param standIn what a unary method gets in place of a request with too many, since gRPC tells a
- *     caller nothing about an exception here. A stream just fails
  */
-record BoundedRequests<Q>(PrototypeMarshaller<Q> plain, @Nullable Q standIn)
-    implements PrototypeMarshaller<Q> {
+final class BoundedRequests implements ServerInterceptor {
   private static final int MAX_FIELDS = 500_000;
 
-  /** The same service, with every method's requests bounded. */
-  static ServiceDescriptor of(ServiceDescriptor service) {
-    ServiceDescriptor.Builder bounded =
-        ServiceDescriptor.newBuilder(service.getName())
-            .setSchemaDescriptor(service.getSchemaDescriptor());
-    service.getMethods().forEach(method -> bounded.addMethod(of(method)));
-    return bounded.build();
-  }
+  private BoundedRequests() {}
 
-  private static <Q, R> MethodDescriptor<Q, R> of(MethodDescriptor<Q, R> method) {
-    PrototypeMarshaller<Q> plain = (PrototypeMarshaller<Q>) method.getRequestMarshaller();
-    Message empty =
-        ((Message) requireNonNull(plain.getMessagePrototype())).newBuilderForType().build();
-    Q standIn =
-        method.getType() == MethodDescriptor.MethodType.UNARY
-            ? plain.getMessageClass().cast(empty)
-            : null;
-    return method.toBuilder().setRequestMarshaller(new BoundedRequests<>(plain, standIn)).build();
-  }
-
-  /**
-   * Returns the request of a unary method, or throws a {@link Refusal} if it was too large to
-   * parse.
-   */
-  @SuppressWarnings("ReferenceEquality") // An empty request equals the stand-in.
-  static <Q> Q checked(MethodDescriptor<Q, ?> method, Q request) {
-    if (request == ((BoundedRequests<Q>) method.getRequestMarshaller()).standIn) {
-      throw tooMany();
-    }
-    return request;
-  }
-
-  private static Refusal tooMany() {
-    return Refusal.of(
-        Failure.Reason.LIMIT_REACHED,
-        "A request has at most " + MAX_FIELDS + " fields: send fewer records at a time.");
+  /** The same service, in which a request that is too large or unreadable ends its call. */
+  static ServerServiceDefinition around(ServerServiceDefinition service) {
+    return ServerInterceptors.intercept(
+        ServerInterceptors.useInputStreamMessages(service), new BoundedRequests());
   }
 
   @Override
-  public Q parse(InputStream request) {
-    try {
-      // A compressed request does not know its length, and cannot be read twice.
-      InputStream bytes =
-          request.markSupported() ? request : new ByteArrayInputStream(request.readAllBytes());
-      if (bytes.available() > MAX_FIELDS) {
-        bytes.mark(Integer.MAX_VALUE);
-        Descriptor type = ((Message) getMessagePrototype()).getDescriptorForType();
-        if (count(CodedInputStream.newInstance(bytes), type, MAX_FIELDS) < 0) {
-          return Optional.ofNullable(standIn).orElseThrow(BoundedRequests::tooMany);
-        }
-        bytes.reset();
+  public <Q, R> ServerCall.Listener<Q> interceptCall(
+      ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
+    return new Gate<>(call, next.startCall(call, headers));
+  }
+
+  /** Returns the same bytes, or throws a {@link Refusal}. */
+  private static InputStream checked(InputStream request, Descriptor type) throws IOException {
+    // A compressed request does not know its length.
+    InputStream bytes =
+        request instanceof KnownLength ? request : new ByteArrayInputStream(request.readAllBytes());
+    if (bytes.available() > MAX_FIELDS) {
+      bytes.mark(Integer.MAX_VALUE);
+      if (count(CodedInputStream.newInstance(bytes), type, MAX_FIELDS) < 0) {
+        throw Refusal.of(
+            Failure.Reason.LIMIT_REACHED,
+            "A request has at most " + MAX_FIELDS + " fields: send fewer records at a time.");
       }
-      return plain.parse(bytes);
-    } catch (IOException e) {
-      throw Refusal.invalid("The request cannot be read: " + e.getMessage()).toStatus();
+      bytes.reset();
     }
+    return bytes;
   }
 
   /**
@@ -92,7 +64,8 @@ record BoundedRequests<Q>(PrototypeMarshaller<Q> plain, @Nullable Q standIn)
    */
   private static int count(CodedInputStream in, Descriptor type, int allowed) throws IOException {
     int left = allowed;
-    for (int tag = in.readTag(); tag != 0 && left >= 0; tag = in.readTag()) {
+    while (left >= 0 && !in.isAtEnd()) {
+      int tag = in.readTag();
       FieldDescriptor field = type.findFieldByNumber(WireFormat.getTagFieldNumber(tag));
       int wireType = WireFormat.getTagWireType(tag);
       left--;
@@ -113,18 +86,64 @@ record BoundedRequests<Q>(PrototypeMarshaller<Q> plain, @Nullable Q standIn)
     return left;
   }
 
-  @Override
-  public InputStream stream(Q request) {
-    return plain.stream(request);
-  }
+  /** Stands before one call's handler. To that, a refusal looks as if the caller had left. */
+  private static final class Gate<Q> extends ServerCall.Listener<Q> {
+    private final ServerCall<Q, ?> call;
+    private ServerCall.Listener<Q> handler;
+    private boolean refused;
 
-  @Override
-  public Q getMessagePrototype() {
-    return requireNonNull(plain.getMessagePrototype());
-  }
+    Gate(ServerCall<Q, ?> call, ServerCall.Listener<Q> handler) {
+      this.call = call;
+      this.handler = handler;
+    }
 
-  @Override
-  public Class<Q> getMessageClass() {
-    return plain.getMessageClass();
+    @Override
+    @SuppressWarnings("unchecked") // Every message is an InputStream at this point.
+    public void onMessage(Q request) {
+      if (refused) {
+        return;
+      }
+      var method =
+          (ProtoMethodDescriptorSupplier)
+              requireNonNull(call.getMethodDescriptor().getSchemaDescriptor());
+      try {
+        handler.onMessage(
+            (Q) checked((InputStream) request, method.getMethodDescriptor().getInputType()));
+      } catch (Refusal tooMany) {
+        refuse(tooMany);
+      } catch (IOException | StatusRuntimeException e) {
+        refuse(Refusal.invalid("The request cannot be read: " + e.getMessage()));
+      }
+    }
+
+    @Override
+    public void onHalfClose() {
+      handler.onHalfClose();
+    }
+
+    @Override
+    public void onReady() {
+      handler.onReady();
+    }
+
+    @Override
+    public void onCancel() {
+      handler.onCancel();
+    }
+
+    @Override
+    public void onComplete() {
+      handler.onComplete();
+    }
+
+    /** A stream's earlier requests that have no answer yet may still take effect. */
+    private void refuse(Refusal refusal) {
+      refused = true;
+      handler.onCancel();
+      handler = new ServerCall.Listener<>() {};
+      boolean alone = call.getMethodDescriptor().getType().clientSendsOneMessage();
+      StatusRuntimeException end = (alone ? refusal : refusal.inDoubt()).toStatus();
+      call.close(end.getStatus(), requireNonNull(end.getTrailers()));
+    }
   }
 }

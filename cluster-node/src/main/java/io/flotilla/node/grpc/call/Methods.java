@@ -1,6 +1,7 @@
 package io.flotilla.node.grpc.call;
 
 import com.google.protobuf.MessageLite;
+import io.flotilla.node.outcome.Parts;
 import io.grpc.Grpc;
 import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
@@ -22,7 +23,7 @@ import java.util.function.Function;
  * of the contract is bound through this class, and gRPC refuses to build a service that lacks one.
  */
 public final class Methods {
-  private final ServiceDescriptor bounded;
+
   private final ServerServiceDefinition.Builder service;
   private final Executor worker;
   private final Backlog replies;
@@ -32,8 +33,8 @@ public final class Methods {
 
   /** Unary responses count as {@code replies} until the caller has taken them. */
   public Methods(ServiceDescriptor service, Executor worker, Backlog replies) {
-    this.bounded = BoundedRequests.of(service);
-    this.service = ServerServiceDefinition.builder(bounded);
+
+    this.service = ServerServiceDefinition.builder(service);
     this.worker = worker;
     this.replies = replies;
   }
@@ -60,7 +61,7 @@ public final class Methods {
   public <Q, R> Methods serverStream(
       MethodDescriptor<Q, R> method, BiConsumer<Q, ServerCallStreamObserver<R>> start) {
     service.addMethod(
-        boundedFormOf(method),
+        method,
         ServerCalls.asyncServerStreamingCall(
             (request, responses) ->
                 start.accept(request, (ServerCallStreamObserver<R>) responses)));
@@ -72,30 +73,25 @@ public final class Methods {
       MethodDescriptor<Q, R> method,
       Function<ServerCallStreamObserver<R>, StreamObserver<Q>> start) {
     service.addMethod(
-        boundedFormOf(method),
+        method,
         ServerCalls.asyncBidiStreamingCall(
             responses -> start.apply((ServerCallStreamObserver<R>) responses)));
     return this;
   }
 
   public ServerServiceDefinition build() {
-    return service.build();
+    return BoundedRequests.around(service.build());
   }
 
   private <Q, R extends MessageLite> Methods bind(
       MethodDescriptor<Q, R> method, BiFunction<Q, Caller, CompletableFuture<R>> answer) {
     service.addMethod(
-        boundedFormOf(method),
+        method,
         (call, headers) ->
             ServerCalls.<Q, R>asyncUnaryCall(
                     (request, response) ->
                         reply(
-                            Futures.attempt(
-                                () ->
-                                    answer.apply(
-                                        BoundedRequests.checked(
-                                            call.getMethodDescriptor(), request),
-                                        callerOf(call))),
+                            Parts.attempt(() -> answer.apply(request, callerOf(call))),
                             (ServerCallStreamObserver<R>) response))
                 .startCall(call, headers));
     return this;
@@ -120,15 +116,6 @@ public final class Methods {
             caller.onError(Refusal.of(cause).toStatus());
           }
         });
-  }
-
-  @SuppressWarnings("unchecked") // It differs only in its marshaller.
-  private <Q, R> MethodDescriptor<Q, R> boundedFormOf(MethodDescriptor<Q, R> method) {
-    return (MethodDescriptor<Q, R>)
-        bounded.getMethods().stream()
-            .filter(it -> it.getFullMethodName().equals(method.getFullMethodName()))
-            .findAny()
-            .orElseThrow();
   }
 
   private static Caller callerOf(ServerCall<?, ?> call) {

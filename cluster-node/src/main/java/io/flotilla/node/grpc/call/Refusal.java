@@ -1,12 +1,12 @@
 package io.flotilla.node.grpc.call;
 
 import com.google.protobuf.Any;
+import io.flotilla.node.outcome.Causes;
 import io.flotilla.v1.CommonProto.Failure;
 import io.flotilla.v1.CommonProto.Failure.Reason;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.protobuf.StatusProto;
-import java.util.concurrent.CompletionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,10 +30,8 @@ public final class Refusal extends RuntimeException {
   }
 
   /** Translates what the layers below refuse. Anything else is a fault, and is logged. */
-  public static Refusal of(Throwable cause) {
-    if (cause instanceof CompletionException && cause.getCause() != null) {
-      return of(cause.getCause());
-    }
+  public static Refusal of(Throwable failure) {
+    Throwable cause = Causes.unwrap(failure);
     return cause instanceof Refusal refusal
         ? refusal
         : of(
@@ -51,10 +49,7 @@ public final class Refusal extends RuntimeException {
     return new Refusal(
         Failure.newBuilder()
             .setReason(reason)
-            .setMessage(
-                sentence.length() <= MAX_SENTENCE_CHARS
-                    ? sentence
-                    : sentence.substring(0, MAX_SENTENCE_CHARS) + "...")
+            .setMessage(Causes.shorten(sentence, MAX_SENTENCE_CHARS))
             .setRetriable(code == Status.Code.UNAVAILABLE || code == Status.Code.DEADLINE_EXCEEDED)
             .setOutcomeUnknown(outcomeUnknown)
             .build());
@@ -62,6 +57,11 @@ public final class Refusal extends RuntimeException {
 
   public Failure failure() {
     return failure;
+  }
+
+  /** The same refusal of something that may have taken effect, in part or by another attempt. */
+  public Refusal inDoubt() {
+    return new Refusal(failure.toBuilder().setOutcomeUnknown(true).build());
   }
 
   /** What ends a call that fails as a whole. */

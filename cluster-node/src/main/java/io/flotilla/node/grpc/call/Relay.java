@@ -6,6 +6,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.host.LogHost;
+import io.flotilla.node.outcome.Parts;
 import io.flotilla.v1.CommonProto.Failure;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -53,7 +54,7 @@ public final class Relay {
     routes.put(
         Any.pack(requestType).getTypeUrl(), request -> here.apply(unpack(request, requestType)));
     return (nodeId, request) ->
-        Futures.attempt(
+        Parts.attempt(
             () -> nodeId == selfId ? here.apply(request) : call(nodeId, request, responseType));
   }
 
@@ -64,7 +65,7 @@ public final class Relay {
     if (route == null) {
       throw new IllegalArgumentException("This node does not know " + request.getTypeUrl() + ".");
     }
-    return Futures.attempt(() -> route.apply(request).thenApplyAsync(Relay::encode, worker))
+    return Parts.attempt(() -> route.apply(request).thenApplyAsync(Relay::encode, worker))
         .exceptionally(cause -> encode(Refusal.of(cause).failure()));
   }
 

@@ -5,8 +5,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.flotilla.node.grpc.call.Backlog;
-import io.flotilla.node.grpc.call.Futures;
 import io.flotilla.node.grpc.call.Refusal;
+import io.flotilla.node.outcome.Parts;
 import io.flotilla.node.partition.StoredRecords;
 import io.flotilla.v1.CommonProto.Failure;
 import io.flotilla.v1.CommonProto.PartitionRef;
@@ -72,10 +72,14 @@ final class ConsumeStream {
   private final Set<Integer> busyNodes = new HashSet<>();
   private final Deque<Fetched> unsent = new ArrayDeque<>();
 
-  /** Each stands for the bytes of one fetch in the node's backlog, until they are sent. */
+  /** Each stands for the bytes of one fetch in the node's backlog, until the socket has them. */
   private final List<CompletableFuture<Void>> held = new ArrayList<>();
 
+  /** The same for the last response. */
+  private CompletableFuture<Void> taken = new CompletableFuture<>();
+
   private int unfinished = -1;
+  private boolean closed;
   private boolean over;
 
   ConsumeStream(
@@ -94,6 +98,9 @@ final class ConsumeStream {
   /** Call it on the thread that the call came in on. */
   void start(ConsumeRequest request, Places places) {
     caller.setOnCancelHandler(() -> worker.execute(this::end));
+    caller.setOnCloseHandler(() -> worker.execute(this::end));
+    // So a stream that is ready has nothing left in gRPC's buffers.
+    caller.setOnReadyThreshold(1);
     caller.setOnReadyHandler(() -> after(completedFuture(true), ready -> {}));
     FindOffsetsRequest wanted =
         FindOffsetsRequest.newBuilder()
@@ -136,15 +143,17 @@ final class ConsumeStream {
         .whenCompleteAsync(
             (done, cause) -> {
               if (cause != null && !over) {
-                end();
+                over = true;
                 caller.onError(Refusal.of(cause).toStatus());
               }
             },
             worker);
   }
 
+  /** Only when the call has closed: until then gRPC may hold a response, after an error too. */
   private void end() {
     over = true;
+    closed = true;
     unsent.forEach(fetched -> fetched.records().close());
     unsent.clear();
     release();
@@ -153,17 +162,17 @@ final class ConsumeStream {
   private void release() {
     held.forEach(it -> it.complete(null));
     held.clear();
+    taken.complete(null);
   }
 
   private void advance() {
     while (!over && !unsent.isEmpty() && caller.isReady()) {
       sendFrom(unsent.getFirst());
     }
-    if (over) {
+    if (closed) {
       end();
-      return;
     }
-    if (!unsent.isEmpty()) {
+    if (over || !unsent.isEmpty() || !caller.isReady()) {
       return;
     }
     release();
@@ -185,7 +194,7 @@ final class ConsumeStream {
         it -> request.addPartsBuilder().setPartition(it.partition).setOffset(it.offset));
     CompletableFuture<Void> sent = new CompletableFuture<>();
     after(
-        Futures.attempt(
+        Parts.attempt(
                 () -> {
                   refuseIfCrowded();
                   return reads.from(nodeId, request.build());
@@ -238,6 +247,9 @@ final class ConsumeStream {
   }
 
   private void sendFrom(Fetched fetched) {
+    taken.complete(null);
+    // A small fetch may expand to a large response.
+    replies.checkRoom();
     Cursor cursor = fetched.cursor();
     ConsumeResponse.Builder response =
         ConsumeResponse.newBuilder()
@@ -252,6 +264,8 @@ final class ConsumeStream {
       }
     }
     if (response.getRecordsCount() > 0) {
+      taken = new CompletableFuture<>();
+      replies.hold(bytes, taken);
       caller.onNext(response.build());
     }
     if (!fetched.records().hasNext()) {

@@ -230,8 +230,8 @@ final class GroupCalls {
   private static <R> R unless(
       Map<PartitionId, GroupException> refusals, int partitions, R response) {
     if (!refusals.isEmpty()) {
-      Failure first = Refusal.of(refusals.values().iterator().next()).failure();
-      throw new Refusal(first.toBuilder().setOutcomeUnknown(refusals.size() < partitions).build());
+      Refusal first = Refusal.of(refusals.values().iterator().next());
+      throw refusals.size() < partitions ? first.inDoubt() : first;
     }
     return response;
   }

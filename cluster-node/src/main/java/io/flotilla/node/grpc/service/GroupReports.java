@@ -7,6 +7,7 @@ import io.flotilla.node.grpc.call.Futures;
 import io.flotilla.node.grpc.call.Relay;
 import io.flotilla.node.lag.Lag;
 import io.flotilla.node.lag.PartitionLag;
+import io.flotilla.node.outcome.Parts;
 import io.flotilla.v1.GroupsProto;
 import io.flotilla.v1.GroupsProto.GetGroupRequest;
 import io.flotilla.v1.GroupsProto.GetGroupResponse;
@@ -47,7 +48,7 @@ final class GroupReports {
     return Futures.persist(
             backend.threads().worker(),
             () ->
-                Futures.all(
+                Parts.all(
                     backend.cluster().liveNodes().stream()
                         .map(it -> lists.ask(it.nodeId(), request))
                         .toList()))

@@ -13,6 +13,7 @@ import io.flotilla.node.grpc.call.Refusal;
 import io.flotilla.node.grpc.call.Relay;
 import io.flotilla.node.metadata.Partition;
 import io.flotilla.node.metadata.Topic;
+import io.flotilla.node.outcome.Parts;
 import io.flotilla.node.partition.FoundOffset;
 import io.flotilla.node.partition.LedPartition;
 import io.flotilla.node.partition.OffsetLookup;
@@ -77,7 +78,7 @@ final class Places {
     Map<Integer, List<Integer>> byLeader =
         partitions.stream()
             .collect(groupingBy(topics::leaderOf, mapping(PartitionRef::getPartition, toList())));
-    return Futures.all(
+    return Parts.all(
         byLeader.entrySet().stream()
             .map(
                 it ->
@@ -93,7 +94,7 @@ final class Places {
   private CompletableFuture<FindOffsetsResponse> here(FindOffsetsRequest request) {
     Topic topic = topics.named(request.getTopic());
     List<Integer> indexes = request.getPartitionsList();
-    return Futures.all(
+    return Parts.all(
             indexes.stream()
                 .map(it -> find(topics.led(Topics.refOf(topic, it)), request.getPlace()))
                 .toList())
@@ -112,11 +113,13 @@ final class Places {
   }
 
   private CompletableFuture<FoundOffset> find(LedPartition partition, Place place) {
-    if (!place.hasTime()) {
-      return place.getEdge() == Place.Edge.END
-          ? lookup.latest(partition)
-          : lookup.earliest(partition);
+    if (place.hasTime()) {
+      return lookup.fromTimestamp(partition, millisOf(place.getTime()));
     }
-    return lookup.fromTimestamp(partition, millisOf(place.getTime()));
+    CompletableFuture<FoundOffset> end = lookup.latest(partition);
+    // Asking for the end confirms the leader. A deposed one could give a start that has moved on.
+    return place.getEdge() == Place.Edge.END
+        ? end
+        : end.thenCompose(confirmed -> lookup.earliest(partition));
   }
 }

@@ -5,9 +5,9 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.google.protobuf.UnsafeByteOperations;
 import io.flotilla.log.Slice;
-import io.flotilla.node.grpc.call.Futures;
 import io.flotilla.node.grpc.call.Refusal;
 import io.flotilla.node.grpc.call.Relay;
+import io.flotilla.node.outcome.Parts;
 import io.flotilla.node.partition.Fetch;
 import io.flotilla.node.partition.Read;
 import io.flotilla.node.settings.NodeSettings;
@@ -59,7 +59,7 @@ final class Reads {
     List<CompletableFuture<Read>> lookups = new ArrayList<>();
     for (FetchRequest.Part part : request.getPartsList()) {
       lookups.add(
-          Futures.attempt(
+          Parts.attempt(
               () -> {
                 Read read = new Read(topics.led(part.getPartition()), part.getOffset(), room);
                 reads.add(read);
@@ -99,7 +99,7 @@ final class Reads {
                           .setFailure(Refusal.of(cause).failure())
                           .build()));
     }
-    return Futures.all(parts);
+    return Parts.all(parts);
   }
 
   private static CompletableFuture<FetchResponse.Part> partOf(Read read, long offset) {

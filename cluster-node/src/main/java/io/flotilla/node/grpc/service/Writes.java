@@ -4,9 +4,9 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.flotilla.log.Acks;
 import io.flotilla.node.grpc.call.Backlog;
-import io.flotilla.node.grpc.call.Futures;
 import io.flotilla.node.grpc.call.Refusal;
 import io.flotilla.node.grpc.call.Relay;
+import io.flotilla.node.outcome.Parts;
 import io.flotilla.node.partition.Appender;
 import io.flotilla.node.partition.LedPartition;
 import io.flotilla.node.partition.Recompressor;
@@ -83,7 +83,7 @@ final class Writes {
     List<Write> writes = new ArrayList<>();
     List<CompletableFuture<Receipt>> receipts = new ArrayList<>();
     for (Batch batch : request.getBatchesList()) {
-      receipts.add(orRefused(batch, Futures.attempt(() -> prepare(batch, writes))));
+      receipts.add(orRefused(batch, Parts.attempt(() -> prepare(batch, writes))));
     }
     boolean quick =
         request.getAcks() == RecordsProto.Acks.ACKS_LEADER
@@ -100,7 +100,7 @@ final class Writes {
       receipts.add(
           orRefused(
               batch,
-              Futures.attempt(
+              Parts.attempt(
                   () -> {
                     backlog.checkRoom();
                     Batch encoded = PlainRecords.encode(batch, backend.clock().millis());
@@ -153,7 +153,7 @@ final class Writes {
   private CompletableFuture<ProduceResponse> responseOf(
       ProduceRequest request, List<CompletableFuture<Receipt>> receipts) {
     CompletableFuture<ProduceResponse> response =
-        Futures.all(receipts)
+        Parts.all(receipts)
             .thenApply(all -> ProduceResponse.newBuilder().addAllReceipts(all).build());
     backlog.hold(request.getSerializedSize(), response);
     return response;

@@ -3,6 +3,7 @@ package io.flotilla.node.kafka.api;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.metadata.SettingsChange;
 import io.flotilla.node.metadata.TopicSummary;
+import io.flotilla.node.outcome.Parts;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -29,11 +30,11 @@ record Alteration(byte type, String name, List<String> keys, Supplier<SettingsCh
   static CompletableFuture<List<Outcome>> applyAll(
       List<Alteration> alterations, Cluster cluster, boolean validateOnly) {
     Set<ConfigResource> repeated = Handler.repeated(alterations.stream().map(Alteration::resource));
-    return Handler.all(
+    return Parts.all(
         alterations.stream()
             .map(
                 it ->
-                    Handler.attempt(() -> it.apply(cluster, repeated, validateOnly))
+                    Parts.attempt(() -> it.apply(cluster, repeated, validateOnly))
                         .handle((altered, failure) -> it.outcome(failure)))
             .toList());
   }

@@ -8,6 +8,7 @@ import io.flotilla.node.groups.Groups;
 import io.flotilla.node.groups.PartitionId;
 import io.flotilla.node.kafka.wire.Request;
 import io.flotilla.node.metadata.Topic;
+import io.flotilla.node.outcome.Parts;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.message.ConsumerGroupDescribeRequestData;
@@ -34,7 +35,7 @@ final class ConsumerGroupDescribeHandler extends Handler<ConsumerGroupDescribeRe
   @Override
   CompletableFuture<ConsumerGroupDescribeResponseData> answer(
       ConsumerGroupDescribeRequestData body, Request request) {
-    return all(body.groupIds().stream().distinct().map(it -> describe(it, body)).toList())
+    return Parts.all(body.groupIds().stream().distinct().map(it -> describe(it, body)).toList())
         .thenApply(new ConsumerGroupDescribeResponseData()::setGroups);
   }
 

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.kafka.wire.Request;
 import io.flotilla.node.metadata.TopicSummary;
+import io.flotilla.node.outcome.Parts;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,7 @@ final class CreatePartitionsHandler extends Handler<CreatePartitionsRequestData>
               : grow(topic, body);
       results.put(topic.name(), growth.handle((grown, failure) -> result(topic, failure)));
     }
-    return all(List.copyOf(results.values()))
+    return Parts.all(List.copyOf(results.values()))
         .thenApply(new CreatePartitionsResponseData()::setResults);
   }
 

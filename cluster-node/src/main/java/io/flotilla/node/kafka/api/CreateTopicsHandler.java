@@ -6,6 +6,7 @@ import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.kafka.wire.Request;
 import io.flotilla.node.metadata.NewTopic;
 import io.flotilla.node.metadata.TopicSummary;
+import io.flotilla.node.outcome.Parts;
 import io.flotilla.node.settings.SettingValue;
 import io.flotilla.node.settings.Settings;
 import io.flotilla.node.settings.TopicSettings;
@@ -46,10 +47,10 @@ final class CreateTopicsHandler extends Handler<CreateTopicsRequestData> {
       CompletableFuture<CreatableTopicResult> result =
           repeated.contains(topic.name())
               ? failedFuture(Refusal.invalidRequest("The topic is listed twice."))
-              : attempt(() -> create(topic, body));
+              : Parts.attempt(() -> create(topic, body));
       results.put(topic.name(), result.exceptionally(failure -> refused(topic, failure)));
     }
-    return all(List.copyOf(results.values()))
+    return Parts.all(List.copyOf(results.values()))
         .thenApply(
             topics -> {
               CreateTopicsResponseData reply = new CreateTopicsResponseData();

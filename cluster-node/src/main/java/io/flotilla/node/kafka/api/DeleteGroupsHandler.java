@@ -2,6 +2,7 @@ package io.flotilla.node.kafka.api;
 
 import io.flotilla.node.groups.Groups;
 import io.flotilla.node.kafka.wire.Request;
+import io.flotilla.node.outcome.Parts;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.message.DeleteGroupsRequestData;
 import org.apache.kafka.common.message.DeleteGroupsResponseData;
@@ -20,7 +21,7 @@ final class DeleteGroupsHandler extends Handler<DeleteGroupsRequestData> {
   @Override
   CompletableFuture<DeleteGroupsResponseData> answer(
       DeleteGroupsRequestData body, Request request) {
-    return all(body.groupsNames().stream().distinct().map(this::delete).toList())
+    return Parts.all(body.groupsNames().stream().distinct().map(this::delete).toList())
         .thenApply(
             results -> {
               DeleteGroupsResponseData reply = new DeleteGroupsResponseData();

@@ -3,6 +3,7 @@ package io.flotilla.node.kafka.api;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.kafka.wire.Request;
 import io.flotilla.node.metadata.Topic;
+import io.flotilla.node.outcome.Parts;
 import io.flotilla.node.partition.LedPartition;
 import io.flotilla.node.partition.RecordDeletion;
 import java.time.Duration;
@@ -30,7 +31,7 @@ final class DeleteRecordsHandler extends Handler<DeleteRecordsRequestData> {
   CompletableFuture<DeleteRecordsResponseData> answer(
       DeleteRecordsRequestData body, Request request) {
     Duration timeout = boundedTimeout(body.timeoutMs());
-    return all(body.topics().stream().map(topic -> answer(topic, timeout)).toList())
+    return Parts.all(body.topics().stream().map(topic -> answer(topic, timeout)).toList())
         .thenApply(
             topics -> {
               DeleteRecordsResponseData reply = new DeleteRecordsResponseData();
@@ -46,12 +47,12 @@ final class DeleteRecordsHandler extends Handler<DeleteRecordsRequestData> {
         wanted.partitions().stream()
             .map(
                 part ->
-                    attempt(() -> delete(topic, part, timeout))
+                    Parts.attempt(() -> delete(topic, part, timeout))
                         .thenApply(startOffset -> resultFor(part).setLowWatermark(startOffset))
                         .exceptionally(
                             failure -> resultFor(part).setErrorCode(Refusal.of(failure).code())))
             .toList();
-    return all(results)
+    return Parts.all(results)
         .thenApply(
             partitions -> {
               DeleteRecordsTopicResult result = new DeleteRecordsTopicResult();

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.kafka.wire.Request;
 import io.flotilla.node.metadata.TopicSummary;
+import io.flotilla.node.outcome.Parts;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -44,7 +45,7 @@ final class DeleteTopicsHandler extends Handler<DeleteTopicsRequestData> {
               .thenApply(DeleteTopicsHandler::deleted)
               .exceptionally(failure -> refused(topic, failure)));
     }
-    return all(results)
+    return Parts.all(results)
         .thenApply(
             topics -> {
               DeleteTopicsResponseData reply = new DeleteTopicsResponseData();

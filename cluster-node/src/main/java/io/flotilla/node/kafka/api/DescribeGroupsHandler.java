@@ -8,6 +8,7 @@ import io.flotilla.node.groups.Groups;
 import io.flotilla.node.groups.Member;
 import io.flotilla.node.groups.Opaque;
 import io.flotilla.node.kafka.wire.Request;
+import io.flotilla.node.outcome.Parts;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.message.DescribeGroupsRequestData;
 import org.apache.kafka.common.message.DescribeGroupsResponseData;
@@ -30,10 +31,11 @@ final class DescribeGroupsHandler extends Handler<DescribeGroupsRequestData> {
   @Override
   CompletableFuture<DescribeGroupsResponseData> answer(
       DescribeGroupsRequestData body, Request request) {
-    return all(body.groups().stream()
-            .distinct()
-            .map(it -> describe(it, body, request.version()))
-            .toList())
+    return Parts.all(
+            body.groups().stream()
+                .distinct()
+                .map(it -> describe(it, body, request.version()))
+                .toList())
         .thenApply(new DescribeGroupsResponseData()::setGroups);
   }
 

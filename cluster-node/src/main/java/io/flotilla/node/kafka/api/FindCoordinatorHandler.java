@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.flotilla.node.groups.Groups;
 import io.flotilla.node.kafka.wire.Request;
+import io.flotilla.node.outcome.Parts;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.message.FindCoordinatorRequestData;
 import org.apache.kafka.common.message.FindCoordinatorResponseData;
@@ -29,7 +30,8 @@ final class FindCoordinatorHandler extends Handler<FindCoordinatorRequestData> {
   CompletableFuture<FindCoordinatorResponseData> answer(
       FindCoordinatorRequestData body, Request request) {
     if (request.version() >= FIRST_VERSION_WITH_MANY_KEYS) {
-      return all(body.coordinatorKeys().stream().map(key -> find(body.keyType(), key)).toList())
+      return Parts.all(
+              body.coordinatorKeys().stream().map(key -> find(body.keyType(), key)).toList())
           .thenApply(new FindCoordinatorResponseData()::setCoordinators);
     }
     return find(body.keyType(), body.key())

@@ -1,16 +1,10 @@
 package io.flotilla.node.kafka.api;
 
-import static java.util.concurrent.CompletableFuture.failedFuture;
-
 import io.flotilla.node.kafka.wire.Request;
-import io.flotilla.node.partition.PartitionException;
-import io.flotilla.node.settings.SettingsException;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.common.protocol.ApiKeys;
@@ -65,24 +59,9 @@ abstract class Handler<Q extends ApiMessage> {
     return Duration.ofMillis(Math.max(0, Math.min(timeoutMillis, MAX_TIMEOUT_MILLIS)));
   }
 
-  /** The results of all the parts of a request, in their order. */
-  static <T> CompletableFuture<List<T>> all(List<CompletableFuture<T>> parts) {
-    return CompletableFuture.allOf(parts.toArray(CompletableFuture<?>[]::new))
-        .thenApply(done -> parts.stream().map(CompletableFuture::join).toList());
-  }
-
   /** The values that occur more than once. */
   static <T> Set<T> repeated(Stream<T> values) {
     Set<T> seen = new HashSet<>();
     return values.filter(value -> !seen.add(value)).collect(Collectors.toSet());
-  }
-
-  /** Runs one part of a request, so that its refusal fails that part and no other. */
-  static <T> CompletableFuture<T> attempt(Supplier<CompletableFuture<T>> part) {
-    try {
-      return part.get();
-    } catch (Refusal | PartitionException | SettingsException e) {
-      return failedFuture(e);
-    }
   }
 }

@@ -12,6 +12,7 @@ import static org.apache.kafka.common.requests.ListOffsetsRequest.MAX_TIMESTAMP;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.kafka.wire.Request;
 import io.flotilla.node.metadata.Topic;
+import io.flotilla.node.outcome.Parts;
 import io.flotilla.node.partition.FoundOffset;
 import io.flotilla.node.partition.LedPartition;
 import io.flotilla.node.partition.OffsetLookup;
@@ -58,7 +59,8 @@ final class ListOffsetsHandler extends Handler<ListOffsetsRequestData> {
         repeated(
             body.topics().stream()
                 .flatMap(topic -> topic.partitions().stream().map(part -> key(topic, part))));
-    return all(body.topics().stream().map(it -> answer(it, repeated, request.version())).toList())
+    return Parts.all(
+            body.topics().stream().map(it -> answer(it, repeated, request.version())).toList())
         .thenApply(new ListOffsetsResponseData()::setTopics);
   }
 
@@ -70,10 +72,10 @@ final class ListOffsetsHandler extends Handler<ListOffsetsRequestData> {
       CompletableFuture<FoundOffset> lookup =
           repeated.contains(key(wanted, part))
               ? failedFuture(Refusal.invalidRequest("The partition is listed twice."))
-              : attempt(() -> find(topic, part, version));
+              : Parts.attempt(() -> find(topic, part, version));
       results.add(lookup.handle((found, failure) -> result(part, found, failure, version)));
     }
-    return all(results)
+    return Parts.all(results)
         .thenApply(new ListOffsetsTopicResponse().setName(wanted.name())::setPartitions);
   }
 

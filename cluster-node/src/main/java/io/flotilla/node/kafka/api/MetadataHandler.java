@@ -12,6 +12,7 @@ import io.flotilla.node.metadata.NewTopic;
 import io.flotilla.node.metadata.Partition;
 import io.flotilla.node.metadata.Topic;
 import io.flotilla.node.metadata.TopicNames;
+import io.flotilla.node.outcome.Parts;
 import io.flotilla.node.settings.NodeSettings;
 import io.flotilla.node.settings.Settings;
 import java.time.Duration;
@@ -71,7 +72,7 @@ final class MetadataHandler extends Handler<MetadataRequestData> {
     // A description is large, so it is made only when it can be sent.
     return creations.isEmpty()
         ? completedFuture(lookUpAll(body, creations, version))
-        : all(List.copyOf(creations.values()))
+        : Parts.all(List.copyOf(creations.values()))
             .thenApplyAsync(done -> lookUpAll(body, creations, version), client.loop());
   }
 

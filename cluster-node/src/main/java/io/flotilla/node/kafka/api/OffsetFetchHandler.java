@@ -12,6 +12,7 @@ import io.flotilla.node.groups.PartitionId;
 import io.flotilla.node.kafka.wire.Request;
 import io.flotilla.node.metadata.MetadataImage;
 import io.flotilla.node.metadata.Topic;
+import io.flotilla.node.outcome.Parts;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -54,10 +55,11 @@ final class OffsetFetchHandler extends Handler<OffsetFetchRequestData> {
     }
     // A reply may be large, so naming a group many times must not multiply it.
     Set<String> seen = new HashSet<>();
-    return all(body.groups().stream()
-            .filter(it -> seen.add(it.groupId()))
-            .map(it -> fetch(it, version))
-            .toList())
+    return Parts.all(
+            body.groups().stream()
+                .filter(it -> seen.add(it.groupId()))
+                .map(it -> fetch(it, version))
+                .toList())
         .thenApply(new OffsetFetchResponseData()::setGroups);
   }
 

@@ -4,9 +4,9 @@ import io.flotilla.log.LogException;
 import io.flotilla.node.cluster.ClusterException;
 import io.flotilla.node.coordinator.CoordinatorException;
 import io.flotilla.node.groups.GroupException;
+import io.flotilla.node.outcome.Causes;
 import io.flotilla.node.partition.PartitionException;
 import io.flotilla.node.settings.SettingsException;
-import java.util.concurrent.CompletionException;
 import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,18 +22,20 @@ final class Refusal extends RuntimeException {
   private final Errors error;
 
   Refusal(Errors error, @Nullable String sentence) {
-    super(shorten(sentence == null ? error.message() : sentence), null, false, false);
+    super(
+        Causes.shorten(sentence == null ? error.message() : sentence, MAX_SENTENCE_CHARS),
+        null,
+        false,
+        false);
     this.error = error;
   }
 
   /** Translates what the layers below refuse. Anything else is a fault, and is logged. */
   static Refusal of(Throwable failure) {
-    if (failure instanceof CompletionException && failure.getCause() != null) {
-      return of(failure.getCause());
-    }
-    return failure instanceof Refusal refusal
+    Throwable cause = Causes.unwrap(failure);
+    return cause instanceof Refusal refusal
         ? refusal
-        : new Refusal(errorFor(failure), failure.getMessage());
+        : new Refusal(errorFor(cause), cause.getMessage());
   }
 
   /** The code for one part of a request, which may not have been refused. */
@@ -51,12 +53,6 @@ final class Refusal extends RuntimeException {
 
   short code() {
     return error.code();
-  }
-
-  private static String shorten(String sentence) {
-    return sentence.length() <= MAX_SENTENCE_CHARS
-        ? sentence
-        : sentence.substring(0, MAX_SENTENCE_CHARS) + "...";
   }
 
   private static Errors errorFor(Throwable failure) {

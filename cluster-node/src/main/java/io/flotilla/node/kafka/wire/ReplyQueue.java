@@ -1,11 +1,11 @@
 package io.flotilla.node.kafka.wire;
 
+import io.flotilla.node.outcome.Causes;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.ApiMessage;
@@ -86,8 +86,7 @@ final class ReplyQueue {
       } catch (RuntimeException | OutOfMemoryError e) {
         next.claim().release();
         channel.flush();
-        whenFailed.accept(
-            e instanceof CompletionException && e.getCause() != null ? e.getCause() : e);
+        whenFailed.accept(Causes.unwrap(e));
       }
     }
   }
