@@ -3,6 +3,7 @@ package io.flotilla.node;
 import io.flotilla.log.HostListener;
 import io.flotilla.log.Leadership;
 import io.flotilla.log.LogId;
+import io.flotilla.log.Restoration;
 import io.flotilla.node.cluster.core.Core;
 import io.flotilla.node.grpc.GrpcFront;
 import io.flotilla.node.lag.LagAnswers;
@@ -33,12 +34,17 @@ final class HostEvents implements HostListener {
 
   @Override
   public void leadershipChanged(LogId id, Leadership leadership) {
-    core.thenAccept(it -> it.leadershipChanged(id));
+    core.thenAccept(it -> it.leadershipChanged(id, leadership));
   }
 
   @Override
   public void reachabilityChanged(int nodeId, boolean reachable) {
     core.thenAccept(Core::reachabilityChanged);
+  }
+
+  @Override
+  public void restored(LogId id, Restoration how) {
+    core.thenAccept(it -> it.restored(id, how));
   }
 
   @Override

@@ -15,6 +15,7 @@ import io.flotilla.node.kafka.KafkaServer;
 import io.flotilla.node.lag.Lags;
 import io.flotilla.node.partition.KafkaRecords;
 import io.flotilla.node.settings.Settings;
+import io.flotilla.node.traffic.Traffic;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
@@ -59,9 +60,11 @@ public final class Node implements AutoCloseable {
     health.joining(host);
     core = new Core(settings, host, clock, firstFault::complete);
     coordination = new Coordination(settings, core.cluster(), host, clock, firstFault::complete);
+    Traffic traffic = new Traffic(core.cluster()::image);
     KafkaServer bound = null;
     try {
-      bound = KafkaServer.bind(settings, core.cluster(), coordination.groups(), host, clock);
+      bound =
+          KafkaServer.bind(settings, core.cluster(), coordination.groups(), host, clock, traffic);
       // Only now, since a node that is started twice is better told of its directory.
       http.requirePort();
       grpc =
@@ -73,6 +76,7 @@ public final class Node implements AutoCloseable {
                   coordination.lags(),
                   host,
                   clock,
+                  traffic,
                   Threads.create()),
               firstFault::complete);
     } catch (RuntimeException e) {
@@ -93,6 +97,7 @@ public final class Node implements AutoCloseable {
             coordination.lags(),
             host,
             clock,
+            traffic,
             http.worker());
     events.deliverTo(core, coordination.answers(), grpc);
     coordination.start();

@@ -4,10 +4,13 @@ import io.flotilla.log.host.LogHost;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.groups.Groups;
 import io.flotilla.node.health.Health;
+import io.flotilla.node.http.Handler;
 import io.flotilla.node.http.Response;
 import io.flotilla.node.http.Route;
 import io.flotilla.node.lag.Lags;
+import io.flotilla.node.metrics.MetricsPage;
 import io.flotilla.node.settings.Settings;
+import io.flotilla.node.traffic.Traffic;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -27,10 +30,11 @@ record Routes(
     Lags lags,
     LogHost host,
     InstantSource clock,
+    Traffic traffic,
     Executor worker) {
   /** The table from when the node serves. */
   List<Route> all() {
-    return withProbes(health);
+    return withProbes(health, Route.of("/metrics", Handler.lazy(this::metrics)));
   }
 
   /** The table until then: whatever else is asked for, the answer is why the node is not ready. */
@@ -39,6 +43,10 @@ record Routes(
         health,
         Route.probe(
             "/*", () -> Response.text(503, health.whyNotReady().orElse("The node is starting."))));
+  }
+
+  private Handler metrics() {
+    return new MetricsPage(health, cluster, groups, lags, host, traffic, worker);
   }
 
   private static List<Route> withProbes(Health health, Route... others) {

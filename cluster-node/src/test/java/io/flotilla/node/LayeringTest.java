@@ -36,6 +36,8 @@ class LayeringTest {
             "grpc",
             "http",
             "health",
+            "metrics",
+            "traffic",
             "lag",
             "group coordinator",
             "groups",
@@ -46,10 +48,10 @@ class LayeringTest {
             "settings")
         .whereLayer("kafka")
         .mayOnlyAccessLayers(
-            "groups", "coordinator", "partition", "cluster", "metadata", "settings", "outcome")
+            "traffic", "groups", "coordinator", "partition", "cluster", "metadata", "settings", "outcome")
         .whereLayer("grpc")
         .mayOnlyAccessLayers(
-            "lag",
+            "traffic", "lag",
             "groups",
             "coordinator",
             "partition",
@@ -61,6 +63,19 @@ class LayeringTest {
         .mayOnlyAccessLayers("settings")
         .whereLayer("health")
         .mayOnlyAccessLayers("cluster", "metadata")
+        .whereLayer("metrics")
+        .mayOnlyAccessLayers(
+            "http",
+            "health",
+            "traffic",
+            "lag",
+            "groups",
+            "partition",
+            "cluster",
+            "metadata",
+            "settings")
+        .whereLayer("traffic")
+        .mayOnlyAccessLayers("metadata")
         .whereLayer("lag")
         .mayOnlyAccessLayers(
             "group coordinator", "groups", "partition", "core", "cluster", "metadata")
@@ -74,7 +89,7 @@ class LayeringTest {
         .whereLayer("coordinator")
         .mayOnlyAccessLayers("metadata")
         .whereLayer("partition")
-        .mayOnlyAccessLayers("cluster", "metadata", "settings")
+        .mayOnlyAccessLayers("traffic", "cluster", "metadata", "settings")
         .whereLayer("core")
         .mayOnlyAccessLayers("cluster", "metadata", "placement", "settings", "outcome")
         .whereLayer("cluster")
@@ -176,6 +191,16 @@ class LayeringTest {
         .check(CLASSES);
   }
 
+  @Test
+  void onlyTheMetricsPageKnowsMicrometer() {
+    noClasses()
+        .that(not(resideInAPackage("io.flotilla.node.metrics")))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("io.micrometer..", "io.prometheus..")
+        .check(CLASSES);
+  }
+
   private static LayeredArchitecture layers() {
     return layeredArchitecture()
         .consideringOnlyDependenciesInLayers()
@@ -192,6 +217,10 @@ class LayeringTest {
         .definedBy("io.flotilla.node.http")
         .layer("health")
         .definedBy("io.flotilla.node.health")
+        .layer("metrics")
+        .definedBy("io.flotilla.node.metrics")
+        .layer("traffic")
+        .definedBy("io.flotilla.node.traffic")
         .layer("partition")
         .definedBy("io.flotilla.node.partition..")
         .layer("lag")

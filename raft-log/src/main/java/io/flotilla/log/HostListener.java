@@ -12,6 +12,9 @@ public interface HostListener {
   /** A node became reachable or unreachable. */
   default void reachabilityChanged(int nodeId, boolean reachable) {}
 
+  /** A replica has been repaired, or has skipped ahead. */
+  default void restored(LogId id, Restoration how) {}
+
   /**
    * A replica is damaged or lost, and too few of the others are sound to repair it. It stays
    * offline, and keeps trying. Called once for each such time.

@@ -48,7 +48,7 @@ class WorkloadsTest {
             node ->
                 assertThat(node.logFile())
                     .content()
-                    .containsPattern("log-[1-9]\\d* has taken another replica's base"));
+                    .containsPattern("-\\d+ has taken another replica's base"));
   }
 
   @ParameterizedTest

@@ -9,6 +9,8 @@ import io.flotilla.node.grpc.service.Services;
 import io.flotilla.node.settings.Listener;
 import io.flotilla.node.settings.NodeSettings;
 import io.flotilla.node.settings.Settings;
+import io.flotilla.node.traffic.Protocol;
+import io.flotilla.node.traffic.Traffic;
 import io.grpc.Server;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
@@ -29,7 +31,6 @@ import java.nio.channels.ServerSocketChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,12 +52,13 @@ final class Servers implements AutoCloseable {
   private final Services services;
   private final boolean ownsLoops;
   private final EventLoopGroup loops;
-  private final AtomicInteger connections = new AtomicInteger();
+  private final Traffic traffic;
   private final List<Server> started = new ArrayList<>();
 
   Servers(Backend backend, Services services) {
     this.settings = backend.settings();
     this.services = services;
+    traffic = backend.traffic();
     int threads = settings.get(NodeSettings.NUM_NETWORK_THREADS);
     ownsLoops = threads > 0;
     loops =
@@ -76,6 +78,7 @@ final class Servers implements AutoCloseable {
       started.add(
           transport(socket.getKey(), socket.getValue())
               .addServices(own)
+              .intercept(new ErrorCounter(traffic))
               .addService(health.getHealthService())
               .addService(ProtoReflectionServiceV1.newInstance())
               .addService(io.grpc.protobuf.services.ProtoReflectionService.newInstance())
@@ -135,14 +138,14 @@ final class Servers implements AutoCloseable {
       }
       Channel client = (Channel) accepted.get(accepted.size() - 1);
       int maxConnections = settings.get(NodeSettings.MAX_CONNECTIONS);
-      if (connections.get() >= maxConnections) {
+      if (traffic.connections(Protocol.GRPC) >= maxConnections) {
         LOG.warn("Refusing {}: max.connections is {}", client.remoteAddress(), maxConnections);
         accepted.remove(client);
         client.unsafe().closeForcibly();
         return 0;
       }
-      connections.incrementAndGet();
-      client.closeFuture().addListener(gone -> connections.decrementAndGet());
+      traffic.connected(Protocol.GRPC);
+      client.closeFuture().addListener(gone -> traffic.disconnected(Protocol.GRPC));
       return 1;
     }
   }

@@ -12,6 +12,8 @@ import io.flotilla.node.kafka.wire.RequestMemory;
 import io.flotilla.node.settings.Listener;
 import io.flotilla.node.settings.NodeSettings;
 import io.flotilla.node.settings.Settings;
+import io.flotilla.node.traffic.Protocol;
+import io.flotilla.node.traffic.Traffic;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -48,13 +50,20 @@ public final class KafkaServer implements AutoCloseable {
   private final ExecutorService workers;
   private final RequestMemory memory;
   private final KafkaApis apis;
+  private final Traffic traffic;
   private final List<Channel> listening = new ArrayList<>();
   private final Set<Channel> connections = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
   private KafkaServer(
-      Settings settings, Cluster cluster, Groups groups, LogHost host, InstantSource clock) {
+      Settings settings,
+      Cluster cluster,
+      Groups groups,
+      LogHost host,
+      InstantSource clock,
+      Traffic traffic) {
     this.settings = settings;
+    this.traffic = traffic;
     int threads = settings.get(NodeSettings.NUM_NETWORK_THREADS);
     ownsLoops = threads > 0;
     loops =
@@ -68,7 +77,7 @@ public final class KafkaServer implements AutoCloseable {
         new RequestMemory(
             settings.get(NodeSettings.SOCKET_REQUEST_MAX_BYTES),
             settings.get(NodeSettings.QUEUED_MAX_REQUEST_BYTES));
-    apis = new KafkaApis(settings, cluster, groups, workers, clock);
+    apis = new KafkaApis(settings, cluster, groups, workers, clock, traffic);
   }
 
   /**
@@ -77,8 +86,13 @@ public final class KafkaServer implements AutoCloseable {
    * @throws StartException if a port cannot be used
    */
   public static KafkaServer bind(
-      Settings settings, Cluster cluster, Groups groups, LogHost host, InstantSource clock) {
-    KafkaServer server = new KafkaServer(settings, cluster, groups, host, clock);
+      Settings settings,
+      Cluster cluster,
+      Groups groups,
+      LogHost host,
+      InstantSource clock,
+      Traffic traffic) {
+    KafkaServer server = new KafkaServer(settings, cluster, groups, host, clock, traffic);
     try {
       settings.listeners().forEach(server::listen);
     } catch (StartException e) {
@@ -145,7 +159,14 @@ public final class KafkaServer implements AutoCloseable {
 
   private void accept(SocketChannel channel, Listener listener) {
     connections.add(channel);
-    channel.closeFuture().addListener(gone -> connections.remove(channel));
+    traffic.connected(Protocol.KAFKA);
+    channel
+        .closeFuture()
+        .addListener(
+            gone -> {
+              connections.remove(channel);
+              traffic.disconnected(Protocol.KAFKA);
+            });
     int maxConnections = settings.get(NodeSettings.MAX_CONNECTIONS);
     if (closed) {
       channel.close();

@@ -1,6 +1,7 @@
 package io.flotilla.node.partition;
 
 import io.flotilla.log.Acks;
+import io.flotilla.node.traffic.Traffic;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -23,16 +24,23 @@ public final class Appender {
   private final OffsetLookup offsets;
   private final Recompressor recompressor;
   private final InstantSource clock;
+  private final Traffic traffic;
 
   /** Completes, on the loop, once every write so far has been passed to its log. */
   private CompletableFuture<?> passedOn = CompletableFuture.completedFuture(null);
 
-  public Appender(Executor loop, Executor workers, Recompressor recompressor, InstantSource clock) {
+  public Appender(
+      Executor loop,
+      Executor workers,
+      Recompressor recompressor,
+      InstantSource clock,
+      Traffic traffic) {
     this.loop = loop;
     this.workers = workers;
     this.offsets = new OffsetLookup(workers);
     this.recompressor = recompressor;
     this.clock = clock;
+    this.traffic = traffic;
   }
 
   /** Starts the writes of one request. Each reports its own outcome. */
@@ -41,7 +49,7 @@ public final class Appender {
       long nowMillis = clock.millis();
       for (Write write : writes) {
         write.prepare(nowMillis, recompressor);
-        write.append(acks, timeout, offsets);
+        write.append(acks, timeout, offsets, traffic);
       }
       return;
     }
@@ -55,7 +63,7 @@ public final class Appender {
             (nothing, fault) -> {
               for (Write write : writes) {
                 if (fault == null) {
-                  write.append(acks, timeout, offsets);
+                  write.append(acks, timeout, offsets, traffic);
                 } else {
                   write.abandon(fault);
                 }

@@ -3,6 +3,7 @@ package io.flotilla.node.partition;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.flotilla.log.Slice;
+import io.flotilla.node.traffic.Traffic;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -27,6 +28,7 @@ public final class Fetch {
   private final List<Read> reads;
   private final Limits limits;
   private final ScheduledExecutorService loop;
+  private final Traffic traffic;
   private final CompletableFuture<Void> done = new CompletableFuture<>();
   private final AtomicBoolean wakeQueued = new AtomicBoolean();
   private final Runnable watcher = this::queueWake;
@@ -38,16 +40,18 @@ public final class Fetch {
   private boolean reading;
   private boolean wokenWhileReading;
 
-  private Fetch(List<Read> reads, Limits limits, ScheduledExecutorService loop) {
+  private Fetch(List<Read> reads, Limits limits, ScheduledExecutorService loop, Traffic traffic) {
     this.reads = reads;
     this.limits = limits;
     this.loop = loop;
+    this.traffic = traffic;
     this.mayWait = limits.maxWait().toMillis() > 0 && !reads.isEmpty();
   }
 
   /** Starts to read the partitions, in their order. Call it on the loop. */
-  public static Fetch start(List<Read> reads, Limits limits, ScheduledExecutorService loop) {
-    Fetch fetch = new Fetch(reads, limits, loop);
+  public static Fetch start(
+      List<Read> reads, Limits limits, ScheduledExecutorService loop, Traffic traffic) {
+    Fetch fetch = new Fetch(reads, limits, loop, traffic);
     fetch.readFrom(0);
     return fetch;
   }
@@ -132,6 +136,7 @@ public final class Fetch {
         timer.cancel(false);
         reads.forEach(read -> read.log().unwatch(watcher));
       }
+      reads.forEach(read -> read.countIn(traffic));
       done.complete(null);
     } else if (timer == null) {
       timer = loop.schedule(this::stopWaiting, limits.maxWait().toMillis(), MILLISECONDS);

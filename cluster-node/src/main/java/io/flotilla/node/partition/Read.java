@@ -2,6 +2,7 @@ package io.flotilla.node.partition;
 
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.Slice;
+import io.flotilla.node.traffic.Traffic;
 import org.jspecify.annotations.Nullable;
 
 /** One partition's part in a {@link Fetch}: what is wanted, and what has been found so far. */
@@ -54,6 +55,12 @@ public final class Read {
   /** As in Kafka, a partition that has more than was read counts in full towards the minimum. */
   int availableBytes() {
     return cutShort ? Math.max(size(), maxBytes) : size();
+  }
+
+  void countIn(Traffic traffic) {
+    if (slice != null) {
+      traffic.read(partition.topic(), slice.nextOffset() - offset, slice.size());
+    }
   }
 
   boolean isStillLed() {

@@ -3,6 +3,7 @@ package io.flotilla.node.partition;
 import io.flotilla.log.Acks;
 import io.flotilla.log.AppendOptions;
 import io.flotilla.node.settings.TopicSettings;
+import io.flotilla.node.traffic.Traffic;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.time.Duration;
@@ -16,6 +17,7 @@ public final class Write {
   private final LedPartition partition;
   private final TopicSettings settings;
   private final CompletableFuture<Long> baseOffset = new CompletableFuture<>();
+  private final long arrivalNanos = System.nanoTime();
   private ByteBuf bytes;
   private Batch batch;
   private long appendTimeMillis = Batch.NO_TIMESTAMP;
@@ -77,12 +79,14 @@ public final class Write {
     }
   }
 
-  void append(Acks acks, Duration timeout, OffsetLookup offsets) {
+  void append(Acks acks, Duration timeout, OffsetLookup offsets, Traffic traffic) {
     if (refusal != null) {
       abandon(refusal);
       return;
     }
 
+    int records = batch.recordCount();
+    int size = batch.size();
     CompletableFuture<Long> appended =
         partition
             .log()
@@ -101,6 +105,8 @@ public final class Write {
     appended.whenComplete(
         (offset, failure) -> {
           if (failure == null) {
+            traffic.written(
+                partition.topic(), records, size, acks, System.nanoTime() - arrivalNanos);
             baseOffset.complete(offset);
           } else {
             baseOffset.completeExceptionally(failure);

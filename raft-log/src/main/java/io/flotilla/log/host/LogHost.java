@@ -1,5 +1,8 @@
 package io.flotilla.log.host;
 
+import java.util.Map;
+import io.flotilla.log.HostStatistics;
+import io.flotilla.log.ReplicaStatus;
 import io.flotilla.log.ClusterIdentity;
 import io.flotilla.log.DirectoryStatus;
 import io.flotilla.log.HostConfig;
@@ -71,7 +74,13 @@ public interface LogHost extends AutoCloseable {
    */
   List<Path> stalledDirectories(Duration limit);
 
-  /** Whether the {@link #eventLoop} has kept a task waiting for over the limit. */
+  /** The host's counters. */
+HostStatistics statistics();
+
+/** How each replica stands, as the {@link #eventLoop} finds it. */
+CompletableFuture<Map<LogId, ReplicaStatus>> replicaStatuses();
+
+/** Whether the {@link #eventLoop} has kept a task waiting for over the limit. */
   boolean isLoopStalled(Duration limit);
 
   /** Who leads any log of the cluster. A leader that this node cannot reach counts as none. */

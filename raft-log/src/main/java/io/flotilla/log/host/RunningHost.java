@@ -4,10 +4,12 @@ import io.flotilla.log.ClusterIdentity;
 import io.flotilla.log.DirectoryStatus;
 import io.flotilla.log.HostConfig;
 import io.flotilla.log.HostListener;
+import io.flotilla.log.HostStatistics;
 import io.flotilla.log.Leadership;
 import io.flotilla.log.LogException;
 import io.flotilla.log.LogId;
 import io.flotilla.log.Member;
+import io.flotilla.log.ReplicaStatus;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.StartException;
 import io.flotilla.log.disk.FileErrors;
@@ -24,6 +26,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -208,6 +211,16 @@ final class RunningHost implements LogHost {
   @Override
   public List<DirectoryStatus> directories() {
     return replicas.directories();
+  }
+
+  @Override
+  public HostStatistics statistics() {
+    return replicas.statistics();
+  }
+
+  @Override
+  public CompletableFuture<Map<LogId, ReplicaStatus>> replicaStatuses() {
+    return loop.submit(result -> result.complete(replicas.statuses()));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.flotilla.log.journal;
 
+import io.flotilla.log.HostStatistics;
 import io.flotilla.log.disk.DiskWork;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
@@ -49,6 +50,8 @@ public final class Journal {
   private long syncedMark;
   private long weight;
   private long checkpointedWeight;
+  private int unwrittenEntries;
+  private long unwrittenEntryBytes;
 
   Journal(
       JournalFiles files,
@@ -81,6 +84,8 @@ public final class Journal {
     }
     writer.add(change, syncedMark);
     weight += Math.max(payloadBytes, MIN_RECORD_WEIGHT);
+    unwrittenEntries += change instanceof Change.Append ? 1 : 0;
+    unwrittenEntryBytes += payloadBytes;
     return writer.endMark();
   }
 
@@ -112,7 +117,9 @@ public final class Journal {
     }
     try {
       writer.write();
-      syncer.written(writer.file(), writer.endMark());
+      syncer.written(writer.file(), writer.endMark(), unwrittenEntries, unwrittenEntryBytes);
+      unwrittenEntries = 0;
+      unwrittenEntryBytes = 0;
     } catch (IOException e) {
       broken = true;
       onFailure.accept(new IOException("the journal cannot be written: " + e.getMessage(), e));
@@ -145,6 +152,11 @@ public final class Journal {
 
   public long syncedMark() {
     return syncedMark;
+  }
+
+  /** For any thread. */
+  public HostStatistics.Syncs syncs() {
+    return syncer.statistics();
   }
 
   public boolean isStalled(Duration limit) {

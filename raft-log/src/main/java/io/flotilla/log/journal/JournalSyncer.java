@@ -1,5 +1,7 @@
 package io.flotilla.log.journal;
 
+import io.flotilla.log.Histogram;
+import io.flotilla.log.HostStatistics;
 import io.flotilla.log.disk.DiskFile;
 import io.flotilla.log.disk.Sync;
 import java.io.IOException;
@@ -17,13 +19,16 @@ import java.util.function.LongConsumer;
  * so the group commit grows with the load and never waits for company.
  */
 final class JournalSyncer {
-  private record Written(DiskFile file, long mark) {}
+  private record Written(DiskFile file, long mark, int entries, long entryBytes) {}
 
   private final BlockingQueue<Optional<Written>> queue = new LinkedBlockingQueue<>();
   private final Witness witness;
   private final LongConsumer onSynced;
   private final Consumer<Throwable> onFailure;
   private final Thread thread = new Thread(this::run, "flotilla-journal-sync");
+  private final Histogram syncNanos = Histogram.ofNanos();
+  private final Histogram syncEntries = Histogram.ofSizes(1, 7);
+  private final Histogram syncBytes = Histogram.ofSizes(256, 10);
   private DiskFile current;
   private volatile boolean syncing;
   private volatile long syncStartNanos;
@@ -39,8 +44,13 @@ final class JournalSyncer {
   }
 
   /** Files come in the journal's order, and each is closed once the next one arrives. */
-  void written(DiskFile file, long mark) {
-    queue.add(Optional.of(new Written(file, mark)));
+  void written(DiskFile file, long mark, int entries, long entryBytes) {
+    queue.add(Optional.of(new Written(file, mark, entries, entryBytes)));
+  }
+
+  HostStatistics.Syncs statistics() {
+    return new HostStatistics.Syncs(
+        syncNanos.snapshot(), syncEntries.snapshot(), syncBytes.snapshot());
   }
 
   boolean isStalled(Duration limit) {
@@ -72,6 +82,8 @@ final class JournalSyncer {
     syncStartNanos = System.nanoTime();
     syncing = true;
     long mark = -1;
+    long entries = 0;
+    long entryBytes = 0;
     for (Optional<Written> item : batch) {
       if (item.isPresent()) {
         if (!item.get().file.equals(current)) {
@@ -80,12 +92,17 @@ final class JournalSyncer {
           current = item.get().file;
         }
         mark = item.get().mark;
+        entries += item.get().entries;
+        entryBytes += item.get().entryBytes;
       }
     }
     if (mark >= 0) {
       Sync.of(current::sync);
       witness.synced(mark);
       onSynced.accept(mark);
+      syncNanos.record(System.nanoTime() - syncStartNanos);
+      syncEntries.record(entries);
+      syncBytes.record(entryBytes);
     }
     syncing = false;
   }

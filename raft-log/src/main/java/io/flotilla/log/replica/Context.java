@@ -25,6 +25,7 @@ record Context(
     Executor readers,
     Worker repairs,
     Compactor compactor,
+    Tally tally,
     HostListener listener) {
 
   int self() {

@@ -3,7 +3,9 @@ package io.flotilla.log.replica;
 import io.flotilla.log.consensus.Consensus;
 import io.flotilla.log.message.Message;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -84,6 +86,17 @@ final class Followers {
       }
     }
     return nodeIds;
+  }
+
+  /** How many entries each follower has yet to sync, of those whose progress is known. */
+  Map<Integer, Long> lagBehind(long lastIndex) {
+    Map<Integer, Long> lag = new HashMap<>();
+    for (Feed feed : feeds) {
+      if (feed.isFollowing()) {
+        lag.put(feed.peer().nodeId(), lastIndex - feed.syncedIndex());
+      }
+    }
+    return lag;
   }
 
   /** How many reachable replicas have synced a committed entry, the leader included. */

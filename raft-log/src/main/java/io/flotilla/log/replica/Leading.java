@@ -8,6 +8,7 @@ import io.flotilla.log.store.StoredLog;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
@@ -59,6 +60,10 @@ final class Leading implements Role {
 
   List<Integer> inSync() {
     return inSync;
+  }
+
+  Map<Integer, Long> followerLag() {
+    return followers.lagBehind(log.lastIndex());
   }
 
   void append(Request request) {
@@ -142,6 +147,7 @@ final class Leading implements Role {
       replica.handle().setServingEpoch(epoch);
     }
     if (serving && !nowInSync.equals(inSync)) {
+      context.tally().inSyncChanged(inSync, nowInSync);
       inSync = nowInSync;
       context.leaderships().announce(log.id(), new Leadership(epoch, context.self(), inSync));
     }

@@ -1,20 +1,18 @@
 package io.flotilla.log.replica;
 
+import io.flotilla.log.Restoration;
 import io.flotilla.log.consensus.Consensus;
 import io.flotilla.log.message.Message;
 import io.flotilla.log.store.Base;
 import io.flotilla.log.store.StoredLog;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Gives a replica another's base, when it needs entries that the other has deleted or compacted. A
  * base holds only what is committed, so any member's will do, in any term.
  */
 final class Rebasing {
-  private static final Logger LOG = LoggerFactory.getLogger(Rebasing.class);
 
   private final Context context;
   private final Replica replica;
@@ -66,11 +64,13 @@ final class Rebasing {
     boolean wasDamaged = !log.health().isReadable();
     replica.storage().install(log, base);
     consensus.installed();
-    LOG.info(
-        "{} {} another replica's base, up to offset {}",
-        log.id(),
-        wasDamaged && log.health().isReadable() ? "is repaired with" : "has taken",
-        base.prefix().endOffset());
+    context
+        .tally()
+        .restored(
+            log.id(),
+            wasDamaged && log.health().isReadable()
+                ? Restoration.BASE_REPLACED
+                : Restoration.BASE_TAKEN);
     unsyncedInstalls++;
     replica
         .storage()

@@ -1,5 +1,6 @@
 package io.flotilla.log.replica;
 
+import io.flotilla.log.Restoration;
 import io.flotilla.log.entry.EntryId;
 import io.flotilla.log.journal.Health;
 import io.flotilla.log.message.Message;
@@ -10,8 +11,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Keeps the promises of a replica that has lost the record of them, until a leader has refilled it.
@@ -19,7 +18,7 @@ import org.slf4j.LoggerFactory;
  * much: it follows no earlier leader, and votes for no shorter log. It does not stand for election.
  */
 final class Refill {
-  private static final Logger LOG = LoggerFactory.getLogger(Refill.class);
+
   private static final Duration SURVEY_INTERVAL = Duration.ofMillis(200);
 
   private final Context context;
@@ -55,7 +54,7 @@ final class Refill {
     if (!health.keepsItsPromises() && mayFollow() && !log.lastEntry().isBefore(goal())) {
       replica.storage().diagnose(log, health.refilled());
       if (health.forgetful()) {
-        LOG.info("{} is repaired: the other replicas have refilled it", log.id());
+        context.tally().restored(log.id(), Restoration.REFILLED);
       }
     }
   }

@@ -1,6 +1,8 @@
 package io.flotilla.log.replica;
 
 import io.flotilla.log.Leadership;
+import io.flotilla.log.ReplicaStatus;
+import io.flotilla.log.Restoration;
 import io.flotilla.log.consensus.Consensus;
 import io.flotilla.log.consensus.RaftGroups;
 import io.flotilla.log.journal.Health;
@@ -10,6 +12,7 @@ import io.flotilla.log.store.Limits;
 import io.flotilla.log.store.Storage;
 import io.flotilla.log.store.StoredLog;
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -74,6 +77,13 @@ final class Replica {
     return role instanceof Leading leading && leading.isServing() ? leading : null;
   }
 
+  ReplicaStatus status() {
+    Leading leading = serving();
+    return new ReplicaStatus(
+        log.health().forgetful() || !log.health().isReadable(),
+        leading == null ? Map.of() : leading.followerLag());
+  }
+
   /** Does whatever is due. */
   void takeTurn() {
     if (role instanceof Leading leading) {
@@ -104,6 +114,7 @@ final class Replica {
       context.agenda().later(this);
     } else if (context.elections().tryStart(this)) {
       role = new Role.Campaigning(seeking.lostElections());
+      context.tally().roleTaken(role);
       consensus.campaign();
     }
   }
@@ -267,7 +278,7 @@ final class Replica {
 
   void onMended(long segment) {
     if (!(role instanceof Role.Closed)) {
-      LOG.info("{} is repaired, in one segment", log.id());
+      context.tally().restored(log.id(), Restoration.SEGMENT_MENDED);
       storage.diagnose(log, log.health().mendedIn(segment));
       context.agenda().soon(this);
     }
@@ -330,6 +341,7 @@ final class Replica {
 
   private void become(Role next) {
     role = next;
+    context.tally().roleTaken(next);
     context.elections().leave(this);
     context.agenda().soon(this);
   }

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.flotilla.log.DirectoryStatus;
 import io.flotilla.log.HostConfig;
 import io.flotilla.log.HostListener;
+import io.flotilla.log.HostStatistics;
 import io.flotilla.log.Leadership;
 import io.flotilla.log.LogId;
 import io.flotilla.log.Member;
 import io.flotilla.log.RecordFormat;
+import io.flotilla.log.ReplicaStatus;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.consensus.RaftGroups;
 import io.flotilla.log.entry.EntryId;
@@ -24,6 +26,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,6 +77,7 @@ public final class Replicas implements Session.Handler {
             readers,
             new Worker("flotilla-repair", loop),
             new Compactor(config, records, loop),
+            new Tally(listener),
             listener);
     this.volumes = volumes;
     this.groups = new RaftGroups(config.nodeId(), config.directories().get(0), loop);
@@ -137,6 +141,20 @@ public final class Replicas implements Session.Handler {
                 .filter(replica -> replica.storage().equals(storage))
                 .map(Replica::log)
                 .collect(Collectors.toMap(StoredLog::id, log -> log.segments().reader().bytes())));
+  }
+
+  /** For any thread. */
+  public HostStatistics statistics() {
+    return context
+        .tally()
+        .statistics(
+            volumes.online().stream().collect(Collectors.toMap(Storage::path, Storage::syncs)));
+  }
+
+  public Map<LogId, ReplicaStatus> statuses() {
+    Map<LogId, ReplicaStatus> statuses = new HashMap<>();
+    replicas.forEach((id, replica) -> statuses.put(id, replica.status()));
+    return statuses;
   }
 
   /** For any thread. */

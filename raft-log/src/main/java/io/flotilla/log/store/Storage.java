@@ -1,6 +1,7 @@
 package io.flotilla.log.store;
 
 import io.flotilla.log.HostConfig;
+import io.flotilla.log.HostStatistics;
 import io.flotilla.log.LogId;
 import io.flotilla.log.disk.Disk;
 import io.flotilla.log.disk.DiskWork;
@@ -274,6 +275,11 @@ public final class Storage {
   /** Runs an action once all changes so far are synced, which may be at once. */
   public void afterSync(Runnable action) {
     journal.afterSync(action);
+  }
+
+  /** For any thread. */
+  public HostStatistics.Syncs syncs() {
+    return journal.syncs();
   }
 
   /** Whether one sync has been running for longer than a limit. */

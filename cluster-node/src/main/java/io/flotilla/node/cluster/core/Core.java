@@ -5,6 +5,7 @@ import io.flotilla.log.Leadership;
 import io.flotilla.log.LogId;
 import io.flotilla.log.Member;
 import io.flotilla.log.ReplicatedLog;
+import io.flotilla.log.Restoration;
 import io.flotilla.log.host.LogHost;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.cluster.codec.CallCodec;
@@ -47,6 +48,7 @@ public final class Core implements AutoCloseable {
   private final Snapshots snapshots;
   private final Balancer balancer;
   private final Outages outages;
+  private final Chronicle chronicle;
   private final Visibility visibility;
   private final Registrar registrar;
   private final Changes changes;
@@ -69,6 +71,7 @@ public final class Core implements AutoCloseable {
     snapshots = new Snapshots(settings.get(NodeSettings.METADATA_BYTES_BETWEEN_SNAPSHOTS));
     balancer = new Balancer(thread, host, image);
     outages = new Outages(image, settings.hostConfig());
+    chronicle = new Chronicle(settings.nodeId(), thread, image);
     visibility = new Visibility(thread, host, waits, image);
     Registration self = registrationOf(host.self(), settings);
     int memberCount = settings.hostConfig().founders().size();
@@ -89,7 +92,8 @@ public final class Core implements AutoCloseable {
   }
 
   /** The host saw a log's {@link Leadership} change. */
-  public void leadershipChanged(LogId id) {
+  public void leadershipChanged(LogId id, Leadership leadership) {
+    thread.execute(() -> chronicle.leadershipChanged(id, leadership));
     changedLogs.add(id);
     hostChanged.run();
   }
@@ -97,6 +101,11 @@ public final class Core implements AutoCloseable {
   /** The host saw a node come or go. */
   public void reachabilityChanged() {
     hostChanged.run();
+  }
+
+  /** The host has repaired a replica, or let it skip ahead. */
+  public void restored(LogId id, Restoration how) {
+    thread.execute(() -> chronicle.add(News.of(id, how)));
   }
 
   /** The host cannot repair a replica, so an operator has to hear which one, and what to do. */
@@ -122,6 +131,7 @@ public final class Core implements AutoCloseable {
   public void close() {
     thread.close();
     changes.close();
+    chronicle.publish();
   }
 
   private void openMetadata(BiConsumer<ClusterIdentity, ReplicatedLog> then) {

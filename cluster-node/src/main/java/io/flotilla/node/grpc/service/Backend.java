@@ -6,6 +6,7 @@ import io.flotilla.node.groups.Groups;
 import io.flotilla.node.grpc.call.Threads;
 import io.flotilla.node.lag.Lags;
 import io.flotilla.node.settings.Settings;
+import io.flotilla.node.traffic.Traffic;
 import java.time.InstantSource;
 
 /** The parts of a node that the gRPC front stands on. */
@@ -16,4 +17,5 @@ public record Backend(
     Lags lags,
     LogHost host,
     InstantSource clock,
+    Traffic traffic,
     Threads threads) {}

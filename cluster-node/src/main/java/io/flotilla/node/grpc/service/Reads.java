@@ -11,6 +11,7 @@ import io.flotilla.node.outcome.Parts;
 import io.flotilla.node.partition.Fetch;
 import io.flotilla.node.partition.Read;
 import io.flotilla.node.settings.NodeSettings;
+import io.flotilla.node.traffic.Traffic;
 import io.flotilla.v1.CommonProto.Failure;
 import io.flotilla.v1.RecordsProto.FetchRequest;
 import io.flotilla.v1.RecordsProto.FetchResponse;
@@ -33,11 +34,13 @@ final class Reads {
   private static final int MAX_WAIT_MILLIS = 30_000;
 
   private final Topics topics;
+  private final Traffic traffic;
   private final int maxBytes;
   private final Relay.Route<FetchRequest, FetchResponse> leaders;
 
   Reads(Backend backend, Topics topics, Relay relay) {
     this.topics = topics;
+    traffic = backend.traffic();
     maxBytes = Math.min(MAX_BYTES, backend.settings().get(NodeSettings.FETCH_MAX_BYTES));
     EventLoop loop = backend.host().eventLoop();
     leaders =
@@ -69,7 +72,7 @@ final class Reads {
     int waitMillis =
         reads.size() < lookups.size() ? 0 : Math.min(request.getMaxWaitMillis(), MAX_WAIT_MILLIS);
     Fetch fetch =
-        Fetch.start(reads, new Fetch.Limits(1, room, Duration.ofMillis(waitMillis)), loop);
+        Fetch.start(reads, new Fetch.Limits(1, room, Duration.ofMillis(waitMillis)), loop, traffic);
     // This stage closes the slices, so it must run even if the caller has left.
     CompletableFuture<List<FetchResponse.Part>> parts =
         fetch.done().thenCompose(done -> partsOf(request, lookups));

@@ -60,7 +60,8 @@ final class Writes {
   }
 
   Appender appenderOn(Executor loop) {
-    return new Appender(loop, backend.threads().codec(), recompressor, backend.clock());
+    return new Appender(
+        loop, backend.threads().codec(), recompressor, backend.clock(), backend.traffic());
   }
 
   /** Whether streams should wait with their next requests. */

@@ -14,6 +14,7 @@ import io.flotilla.node.partition.PartitionException;
 import io.flotilla.node.partition.Read;
 import io.flotilla.node.settings.NodeSettings;
 import io.flotilla.node.settings.Settings;
+import io.flotilla.node.traffic.Traffic;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,6 +32,7 @@ final class FetchHandler extends Handler<FetchRequestData> {
   private final Cluster cluster;
   private final Brokers brokers;
   private final Client client;
+  private final Traffic traffic;
   private final FetchSession session;
   private @Nullable Fetch running;
 
@@ -45,12 +47,18 @@ final class FetchHandler extends Handler<FetchRequestData> {
       @Nullable Throwable refusal) {}
 
   FetchHandler(
-      Settings settings, Cluster cluster, Brokers brokers, Client client, FetchSession session) {
+      Settings settings,
+      Cluster cluster,
+      Brokers brokers,
+      Client client,
+      FetchSession session,
+      Traffic traffic) {
     super(ApiKeys.FETCH, FetchRequestData.class, 4, 18);
     this.nodeMaxBytes = settings.get(NodeSettings.FETCH_MAX_BYTES);
     this.cluster = cluster;
     this.brokers = brokers;
     this.client = client;
+    this.traffic = traffic;
     this.session = session;
   }
 
@@ -71,7 +79,7 @@ final class FetchHandler extends Handler<FetchRequestData> {
             reads.size() < parts.size() ? Duration.ZERO : boundedTimeout(body.maxWaitMs()));
     FetchReply reply =
         new FetchReply(brokers, request.version(), session.id(), FetchSession.isIncremental(body));
-    Fetch fetch = Fetch.start(reads, limits, client.loop());
+    Fetch fetch = Fetch.start(reads, limits, client.loop(), traffic);
     running = fetch;
     return fetch
         .done()

@@ -11,6 +11,7 @@ import io.flotilla.node.partition.Appender;
 import io.flotilla.node.partition.OffsetLookup;
 import io.flotilla.node.partition.Recompressor;
 import io.flotilla.node.settings.Settings;
+import io.flotilla.node.traffic.Traffic;
 import java.time.InstantSource;
 import java.util.EnumMap;
 import java.util.Map;
@@ -30,17 +31,24 @@ public final class KafkaApis {
   private final Groups groups;
   private final Executor workers;
   private final InstantSource clock;
+  private final Traffic traffic;
   private final Recompressor recompressor = new Recompressor();
   private final Semaphore fetchSessionRoom = new Semaphore(MAX_PARTITIONS_IN_FETCH_SESSIONS);
 
   /** The workers take what is too slow for an event loop, such as decompression. */
   public KafkaApis(
-      Settings settings, Cluster cluster, Groups groups, Executor workers, InstantSource clock) {
+      Settings settings,
+      Cluster cluster,
+      Groups groups,
+      Executor workers,
+      InstantSource clock,
+      Traffic traffic) {
     this.settings = settings;
     this.cluster = cluster;
     this.groups = groups;
     this.workers = workers;
     this.clock = clock;
+    this.traffic = traffic;
   }
 
   /** The service for a client that came in on the listener of this name. */
@@ -51,9 +59,11 @@ public final class KafkaApis {
             new ApiVersionsHandler(cluster, handlers.values()),
             new MetadataHandler(settings, cluster, brokers, client),
             new ProduceHandler(
-                cluster, brokers, new Appender(client.loop(), workers, recompressor, clock)),
+                cluster,
+                brokers,
+                new Appender(client.loop(), workers, recompressor, clock, traffic)),
             new FetchHandler(
-                settings, cluster, brokers, client, new FetchSession(fetchSessionRoom)),
+                settings, cluster, brokers, client, new FetchSession(fetchSessionRoom), traffic),
             new ListOffsetsHandler(cluster, new OffsetLookup(workers)),
             new OffsetForLeaderEpochHandler(cluster),
             new DeleteRecordsHandler(cluster),
@@ -81,10 +91,11 @@ public final class KafkaApis {
             new AlterConfigsHandler(cluster),
             new IncrementalAlterConfigsHandler(cluster))
         .forEach(handler -> handlers.put(handler.api(), handler));
-    return new Dispatcher(handlers);
+    return new Dispatcher(handlers, new ErrorCounter(traffic));
   }
 
-  private record Dispatcher(Map<ApiKeys, Handler<?>> handlers) implements Service {
+  private record Dispatcher(Map<ApiKeys, Handler<?>> handlers, ErrorCounter errors)
+      implements Service {
     @Override
     public boolean serves(ApiKeys api, short version) {
       Handler<?> handler = handlers.get(api);
@@ -93,7 +104,10 @@ public final class KafkaApis {
 
     @Override
     public CompletableFuture<? extends ApiMessage> serve(Request request) {
-      return requireNonNull(handlers.get(request.api())).serve(request);
+      CompletableFuture<? extends ApiMessage> reply =
+          requireNonNull(handlers.get(request.api())).serve(request);
+      reply.thenAccept(errors);
+      return reply;
     }
 
     @Override

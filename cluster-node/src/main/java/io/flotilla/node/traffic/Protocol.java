@@ -1,0 +1,7 @@
+package io.flotilla.node.traffic;
+
+/** What a client speaks. */
+public enum Protocol {
+  KAFKA,
+  GRPC
+}
