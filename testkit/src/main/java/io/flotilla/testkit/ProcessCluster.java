@@ -63,6 +63,11 @@ public final class ProcessCluster implements AutoCloseable {
     return nodeIds().stream().map(this::grpcAddress).collect(joining(","));
   }
 
+  /** The {@code host:port} of a node's health checks, metrics and console. */
+  public String httpAddress(int id) {
+    return cluster.settings(id, Map.of()).httpAddress();
+  }
+
   public boolean isRunning(int id) {
     return cluster.node(id).isRunning();
   }

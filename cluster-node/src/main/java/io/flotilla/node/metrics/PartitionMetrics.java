@@ -9,7 +9,6 @@ import io.flotilla.node.metadata.MetadataImage;
 import io.flotilla.node.metadata.Partition;
 import io.flotilla.node.metadata.Topic;
 import io.flotilla.node.metrics.Sheet.Family;
-import io.flotilla.node.partition.LedPartition;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.Map;
 
@@ -83,7 +82,7 @@ final class PartitionMetrics {
     int inSyncCount = leadership.inSync().size();
     led++;
     underReplicated += inSyncCount < partition.replicas().size() ? 1 : 0;
-    belowMinimum += inSyncCount < LedPartition.minInSync(topic, cluster.settings(topic)) ? 1 : 0;
+    belowMinimum += inSyncCount < cluster.settings(topic).minInSync() ? 1 : 0;
     Labels labels = labelsOf(topic, partition);
     startOffsets.add(labels, log.startOffset());
     endOffsets.add(labels, log.committedOffset());

@@ -1,20 +1,20 @@
 package io.flotilla.log.host;
 
-import java.util.Map;
-import io.flotilla.log.HostStatistics;
-import io.flotilla.log.ReplicaStatus;
 import io.flotilla.log.ClusterIdentity;
 import io.flotilla.log.DirectoryStatus;
 import io.flotilla.log.HostConfig;
 import io.flotilla.log.HostListener;
+import io.flotilla.log.HostStatistics;
 import io.flotilla.log.Leadership;
 import io.flotilla.log.LogId;
 import io.flotilla.log.Member;
+import io.flotilla.log.ReplicaStatus;
 import io.flotilla.log.ReplicatedLog;
 import io.netty.channel.EventLoop;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -75,12 +75,12 @@ public interface LogHost extends AutoCloseable {
   List<Path> stalledDirectories(Duration limit);
 
   /** The host's counters. */
-HostStatistics statistics();
+  HostStatistics statistics();
 
-/** How each replica stands, as the {@link #eventLoop} finds it. */
-CompletableFuture<Map<LogId, ReplicaStatus>> replicaStatuses();
+  /** How each replica stands, as the {@link #eventLoop} finds it. */
+  CompletableFuture<Map<LogId, ReplicaStatus>> replicaStatuses();
 
-/** Whether the {@link #eventLoop} has kept a task waiting for over the limit. */
+  /** Whether the {@link #eventLoop} has kept a task waiting for over the limit. */
   boolean isLoopStalled(Duration limit);
 
   /** Who leads any log of the cluster. A leader that this node cannot reach counts as none. */

@@ -180,7 +180,7 @@ class CoreTest {
     return new HostListener() {
       @Override
       public void leadershipChanged(LogId id, Leadership leadership) {
-        started.thenAccept(it -> it.leadershipChanged(id));
+        started.thenAccept(it -> it.leadershipChanged(id, leadership));
       }
 
       @Override
