@@ -48,10 +48,18 @@ class LayeringTest {
             "settings")
         .whereLayer("kafka")
         .mayOnlyAccessLayers(
-            "traffic", "groups", "coordinator", "partition", "cluster", "metadata", "settings", "outcome")
+            "traffic",
+            "groups",
+            "coordinator",
+            "partition",
+            "cluster",
+            "metadata",
+            "settings",
+            "outcome")
         .whereLayer("grpc")
         .mayOnlyAccessLayers(
-            "traffic", "lag",
+            "traffic",
+            "lag",
             "groups",
             "coordinator",
             "partition",
