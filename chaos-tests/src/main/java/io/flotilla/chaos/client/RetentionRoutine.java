@@ -19,7 +19,7 @@ import org.apache.kafka.common.config.TopicConfig;
 final class RetentionRoutine extends Routine {
   private static final int KINDS = 3;
   private static final int BY_SIZE = 0;
-  private static final int ON_REQUEST = 2;
+  static final int ON_REQUEST = 2;
   private static final int PADDING_BYTES = 400;
 
   /** A batch's header, and a record with its value and the frame of a header, rounded up. */

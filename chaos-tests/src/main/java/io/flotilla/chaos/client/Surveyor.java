@@ -22,6 +22,7 @@ final class Surveyor implements Client {
 
   private final Load load;
   private final Recorder recorder;
+  private final Progress progress;
   private final Reader reader;
   private final Admin admin;
   private final Generator generator;
@@ -30,6 +31,7 @@ final class Surveyor implements Client {
   Surveyor(Routine routine) {
     load = routine.load;
     recorder = routine.recorder;
+    progress = routine.progress;
     reader = new Reader(PROCESS, routine, 1 << 10);
     admin = load.newAdmin(Integer.MAX_VALUE);
     generator = new Generator(load.seed(), PROCESS, load.partitions());
@@ -39,8 +41,11 @@ final class Surveyor implements Client {
   public void step() throws InterruptedException {
     Thread.sleep(REST_MILLIS);
     List<Event.Bounds> all = reader.bounds(load.keys());
-    // In turn, so that a short run with few answers has a deletion too.
-    if (!all.isEmpty()) {
+    if (all.isEmpty()) {
+      // The question needs every leader, and a deletion only one, so some fall within faults too.
+      int key = RetentionRoutine.ON_REQUEST;
+      delete(key, progress.offsetAt(key, 1));
+    } else {
       visit(all.get(visits++ % all.size()), generator.nextJump().share());
     }
   }
@@ -57,12 +62,15 @@ final class Surveyor implements Client {
     }
     if (RetentionRoutine.isDeletedOnRequest(key) && bounds.start() < bounds.end()) {
       double reach = Math.min(1, share * EMPTY_ONE_IN / (EMPTY_ONE_IN - 1));
-      long offset = bounds.start() + (long) (reach * (bounds.end() - bounds.start()));
-      recorder.record(new Event.Delete(PROCESS, key, offset));
-      var request = Map.of(load.partition(key), RecordsToDelete.beforeOffset(offset));
-      if (Topics.succeeds(admin.deleteRecords(request).all())) {
-        recorder.record(new Event.DeleteOk(PROCESS, key, offset));
-      }
+      delete(key, bounds.start() + (long) (reach * (bounds.end() - bounds.start())));
+    }
+  }
+
+  private void delete(int key, long offset) {
+    recorder.record(new Event.Delete(PROCESS, key, offset));
+    var request = Map.of(load.partition(key), RecordsToDelete.beforeOffset(offset));
+    if (Topics.succeeds(admin.deleteRecords(request).all())) {
+      recorder.record(new Event.DeleteOk(PROCESS, key, offset));
     }
   }
 
