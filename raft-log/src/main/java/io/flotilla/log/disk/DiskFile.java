@@ -10,7 +10,7 @@ import org.slf4j.LoggerFactory;
 public interface DiskFile extends Closeable {
   long size() throws IOException;
 
-  /** Fills the target, or throws {@link EOFException}. */
+  /** Fills the target, or throws {@code EOFException}. */
   void read(long position, ByteBuffer target) throws IOException;
 
   /**

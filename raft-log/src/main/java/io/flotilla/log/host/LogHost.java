@@ -40,7 +40,7 @@ public interface LogHost extends AutoCloseable {
   /**
    * Completes once the cluster has formed: at once on a restart, the first time when every founder
    * is up, and for an emptied directory when any member is. If the peers turn out to be of another
-   * cluster, or to have seen this directory replaced, {@link HostListener#failed} gets a {@link
+   * cluster, or to have seen this directory replaced, {@link HostListener#failed} gets a {@code
    * StartException}.
    */
   CompletableFuture<ClusterIdentity> cluster();

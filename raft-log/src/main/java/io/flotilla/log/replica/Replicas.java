@@ -92,7 +92,7 @@ public final class Replicas implements Session.Handler {
     Upkeep.start(context, volumes, replicas.values());
   }
 
-  /** Throws a {@link LogException} if the replica may be in a directory that has failed. */
+  /** Throws a {@code LogException} if the replica may be in a directory that has failed. */
   public ReplicatedLog create(LogId id, List<Integer> members, boolean placedElsewhere) {
     Replica replica = replicas.get(id);
     if (replica == null) {

@@ -51,6 +51,14 @@ public final class InlineDivision extends RaftServerImpl {
         StorageImplUtils.newRaftStorage(
             unusedDirectory, SizeInBytes.ZERO, RaftStorage.StartupOption.RECOVER, null));
     Internals.setLog(state, log);
+    Internals.setJmxAdapter(
+        this,
+        new RaftServerJmxAdapter(this) {
+          @Override
+          boolean registerMBean() {
+            return false;
+          }
+        });
     Internals.setUpdater(
         state,
         new StateMachineUpdater(

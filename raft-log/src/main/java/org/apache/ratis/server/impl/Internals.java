@@ -23,6 +23,7 @@ final class Internals {
   private static final Field MEMOIZED_VALUE =
       field(MemoizedSupplier.class.getSuperclass(), "value");
   private static final Field ROLE = field(RaftServerImpl.class, "role");
+  private static final Field JMX_ADAPTER = field(RaftServerImpl.class, "jmxAdapter");
   private static final Field LOG = field(ServerState.class, "log");
   private static final Field STORAGE = field(ServerState.class, "raftStorage");
   private static final Field UPDATER = field(ServerState.class, "stateMachineUpdater");
@@ -52,6 +53,10 @@ final class Internals {
 
   static void setRoles(RaftServerImpl server, RoleInfo roles) {
     set(ROLE, server, roles);
+  }
+
+  static void setJmxAdapter(RaftServerImpl server, RaftServerJmxAdapter adapter) {
+    set(JMX_ADAPTER, server, adapter);
   }
 
   static void setLog(ServerState state, RaftLog log) {
