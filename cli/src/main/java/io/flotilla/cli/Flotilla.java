@@ -65,6 +65,7 @@ public final class Flotilla {
           LocalCommands.class,
           NodeCommands.class,
           Demo.class,
+          WarmUp.class,
           Completion.class);
 
   @Option(

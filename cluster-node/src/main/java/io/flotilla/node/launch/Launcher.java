@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Starts nodes as processes, with this JVM's own Java and class path.
@@ -32,6 +33,9 @@ public record Launcher(
 
   /** These nodes share a machine, so none takes its size from the machine's. */
   private static final String SHARED_MACHINE_HEAP = "-Xmx512m";
+
+  /** The property in which {@code bin/flotilla} tells the flag for its archive of classes. */
+  private static final String ARCHIVE_FLAG = "flotilla.archive.flag";
 
   private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
   private static final Path SETSID = Path.of("/usr/bin/setsid");
@@ -99,6 +103,7 @@ public record Launcher(
           .forEach(command::add);
     }
     command.add(SHARED_MACHINE_HEAP);
+    Optional.ofNullable(System.getProperty(ARCHIVE_FLAG)).ifPresent(command::add);
     command.addAll(jvmOptions);
     Arrays.stream(environment.getOrDefault(SettingsSources.JAVA_OPTS_VARIABLE, "").split("\\s+"))
         .filter(option -> !option.isEmpty())
