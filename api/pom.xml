@@ -9,6 +9,7 @@
   <artifactId>api</artifactId>
   <description>The gRPC contract, flotilla.v1, and its generated stubs.</description>
   <properties>
+    <library.skip>false</library.skip>
     <!-- All of this module's Java is generated, so neither the formatter nor a linter looks at it. -->
     <checkstyle.skip>true</checkstyle.skip>
     <spotless.skip>true</spotless.skip>

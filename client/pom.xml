@@ -8,6 +8,9 @@
   </parent>
   <artifactId>client</artifactId>
   <description>The Java client: producer, consumer and admin, over gRPC.</description>
+  <properties>
+    <library.skip>false</library.skip>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>io.flotilla</groupId>
@@ -16,6 +19,19 @@
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-netty</artifactId>
+    </dependency>
+    <!-- What grpc-netty brings, named here so that users get the release of Netty that was tested. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-http2</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler-proxy</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-unix-common</artifactId>
     </dependency>
     <!-- Batches travel as they are stored, so a consumer needs every codec that a producer may use. -->
     <dependency>

@@ -21,7 +21,11 @@ record Run(Process process, Path outFile, Path errFile) {
   }
 
   Run exitsWith(int status) throws IOException {
-    await().atMost(PATIENCE).until(() -> !process.isAlive());
+    return exitsWith(status, PATIENCE);
+  }
+
+  Run exitsWith(int status, Duration patience) throws IOException {
+    await().atMost(patience).until(() -> !process.isAlive());
     assertThat(process.exitValue()).as(err()).isEqualTo(status);
     return this;
   }
