@@ -21,7 +21,6 @@
         <include>LICENSE</include>
         <include>*.md</include>
         <include>docs/**</include>
-        <include>monitoring/**</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
