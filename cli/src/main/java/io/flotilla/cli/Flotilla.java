@@ -21,6 +21,7 @@ import io.flotilla.cli.records.Produce;
 import io.flotilla.cli.topic.TopicCommands;
 import io.flotilla.log.StartException;
 import io.flotilla.node.launch.LaunchException;
+import io.flotilla.node.launch.NameCache;
 import io.flotilla.node.launch.NodeRunner;
 import io.flotilla.node.settings.SettingsException;
 import java.io.IOException;
@@ -84,6 +85,7 @@ public final class Flotilla {
   }
 
   public static void main(String[] args) {
+    NameCache.shorten();
     Terminal terminal = Terminal.ofProcess();
     terminal.stop().exit(run(terminal, args));
   }

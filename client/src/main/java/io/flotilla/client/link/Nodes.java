@@ -10,6 +10,7 @@ import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.MethodDescriptor;
 import io.grpc.netty.NettyChannelBuilder;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,6 +26,9 @@ public final class Nodes {
   private static final int WINDOW_BYTES = 8 << 20;
 
   private static final int PING_SECONDS = 10;
+
+  /** An address that a node has left may never answer, and only a failure prompts a new lookup. */
+  private static final int CONNECT_MILLIS = 5_000;
 
   private final Loop loop;
   private final Map<String, ManagedChannel> channels = new HashMap<>();
@@ -81,6 +85,7 @@ public final class Nodes {
             InsecureChannelCredentials.create())
         .eventLoopGroup(loop.eventLoop())
         .channelType(NioSocketChannel.class)
+        .withOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_MILLIS)
         .directExecutor()
         .disableRetry()
         .disableServiceConfigLookUp()

@@ -19,6 +19,7 @@ public final class NodeMain {
 
   /** Gives this process over to the node. Another main may start it on its own disk and clock. */
   public static void run(NodeProcess self, Function<Settings, Node> starter) {
+    NameCache.shorten();
     try {
       PidFile.Claim claim = self.pidFile().claim();
       Settings settings =

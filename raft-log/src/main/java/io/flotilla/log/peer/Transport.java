@@ -6,15 +6,20 @@ import io.flotilla.log.loop.HostLoop;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps a session open with every other founder that is up. Of each pair, the higher id dials. It
  * belongs to the host's event loop, but for {@link #bind} and {@link #shutDown}, which block.
  */
 public final class Transport {
+  private static final Logger LOG = LoggerFactory.getLogger(Transport.class);
   private static final Duration REDIAL = Duration.ofMillis(100);
 
   /** A handshake takes several turns of both loops, which are busiest just when nodes come back. */
@@ -26,6 +31,9 @@ public final class Transport {
   private final Lanes lanes;
   private final Session.Handler handler;
   private final Map<Integer, Session> sessions = new HashMap<>();
+
+  /** The nodes whose names did not resolve at the last try, so that each spell is logged once. */
+  private final Set<Integer> unresolved = new HashSet<>();
 
   public Transport(HostConfig config, HostLoop loop, Formation formation, Session.Handler handler) {
     this.config = config;
@@ -71,8 +79,15 @@ public final class Transport {
         address,
         resolved -> {
           if (resolved.isUnresolved()) {
+            if (unresolved.add(nodeId)) {
+              LOG.warn(
+                  "Waiting for the name of node {}, {}, to resolve",
+                  nodeId,
+                  address.getHostString());
+            }
             redial.run();
           } else {
+            unresolved.remove(nodeId);
             new Dialler(
                     resolved,
                     nodeId,
