@@ -67,8 +67,14 @@ class LayeringTest {
             "metadata",
             "settings",
             "outcome")
+        .check(CLASSES);
+  }
+
+  @Test
+  void theHttpPortKnowsNoRouteAndMonitoringNoFront() {
+    layers()
         .whereLayer("http")
-        .mayOnlyAccessLayers("settings")
+        .mayOnlyAccessLayers("settings", "outcome")
         .whereLayer("health")
         .mayOnlyAccessLayers("cluster", "metadata")
         .whereLayer("metrics")
@@ -84,6 +90,12 @@ class LayeringTest {
             "settings")
         .whereLayer("traffic")
         .mayOnlyAccessLayers("metadata")
+        .check(CLASSES);
+  }
+
+  @Test
+  void whatLiesBelowTheFrontsPointsDown() {
+    layers()
         .whereLayer("lag")
         .mayOnlyAccessLayers(
             "group coordinator", "groups", "partition", "core", "cluster", "metadata")

@@ -1,6 +1,5 @@
 package io.flotilla.node.health;
 
-import io.flotilla.log.Leadership;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.metadata.Partition;
 import java.util.ArrayList;
@@ -23,16 +22,16 @@ final class CatchUp {
         .forEach(awaited::add);
   }
 
-  int replicasBehind() {
-    awaited.removeIf(partition -> !isBehind(partition));
-    return awaited.size();
-  }
-
-  /** Without a leader there is nothing to catch up with, and that is the cluster's trouble. */
-  private boolean isBehind(Partition partition) {
-    Leadership leadership = cluster.leadership(partition);
-    return leadership.hasLeader()
-        && !leadership.inSync().contains(cluster.nodeId())
-        && cluster.localLog(partition) != null;
+  /**
+   * Without a leader there is nothing to catch up with, so such a replica counts once it has one.
+   */
+  long replicasBehind() {
+    awaited.removeIf(
+        it ->
+            cluster.leadership(it).inSync().contains(cluster.nodeId())
+                || cluster.image().partition(it.logId()) == null);
+    return awaited.stream()
+        .filter(it -> cluster.leadership(it).hasLeader() && cluster.localLog(it) != null)
+        .count();
   }
 }

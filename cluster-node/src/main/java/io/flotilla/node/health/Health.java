@@ -86,7 +86,7 @@ public final class Health {
     if (catchUp == null) {
       catchUp = new CatchUp(cluster);
     }
-    int behind = catchUp.replicasBehind();
+    long behind = catchUp.replicasBehind();
     return behind == 0
         ? Optional.empty()
         : Optional.of(

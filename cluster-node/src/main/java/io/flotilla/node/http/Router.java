@@ -2,6 +2,7 @@ package io.flotilla.node.http;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.flotilla.node.outcome.Causes;
 import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
@@ -11,7 +12,6 @@ import io.netty.handler.codec.http.QueryStringDecoder;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -90,7 +90,7 @@ final class Router {
   }
 
   private static Response explain(Throwable failure) {
-    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+    Throwable cause = Causes.unwrap(failure);
     if (cause instanceof HttpRefusal refusal) {
       return refusal.toResponse().with("Allow", "GET, HEAD");
     }
