@@ -14,6 +14,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.UnknownMemberIdException;
 
 /** Kafka's consumer, in the run's group. */
 final class KafkaSeat implements Seat {
@@ -30,7 +31,12 @@ final class KafkaSeat implements Seat {
 
   @Override
   public List<Fetched> poll(Duration timeout) {
-    return KafkaDriver.fetched(consumer.poll(timeout));
+    try {
+      return KafkaDriver.fetched(consumer.poll(timeout));
+    } catch (UnknownMemberIdException fenced) {
+      // Its session ran out while it asked for its offsets. Its next heartbeat makes it join anew.
+      return List.of();
+    }
   }
 
   @Override

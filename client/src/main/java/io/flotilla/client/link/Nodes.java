@@ -74,9 +74,21 @@ public final class Nodes {
     }
   }
 
-  synchronized void close() {
-    closed = true;
-    channels.values().forEach(ManagedChannel::shutdownNow);
+  /** Waits a moment, since a connection that is just being opened still needs the loop. */
+  void close() {
+    List<ManagedChannel> open;
+    synchronized (this) {
+      closed = true;
+      open = List.copyOf(channels.values());
+    }
+    open.forEach(ManagedChannel::shutdownNow);
+    try {
+      for (ManagedChannel channel : open) {
+        channel.awaitTermination(1, SECONDS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private ManagedChannel open(String address) {
