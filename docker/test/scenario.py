@@ -48,9 +48,11 @@ class Scenario(unittest.TestCase):
         self.assertRegex(status, r"Uid:\s+10001\s")
         java = self.inside("node1", "cat", "/proc/1/cmdline").split("\0")
         flags = [word for word in java if word.startswith(("@", "-X"))]
-        self.assertRegex(" ".join(flags), "SharedArchiveFile=/opt/flotilla/")
         settings = self.inside("node1", "java", *flags, "-XX:+PrintFlagsFinal", "-version")
         self.assertRegex(settings, rf" MaxHeapSize += {512 << 20} ")
+
+    def test_a_node_starts_from_the_classes_that_the_build_archived(self) -> None:
+        self.assertIn("/opt/flotilla/lib/archives/", self.inside("node1", "cat", "/proc/1/maps"))
 
     def test_kafka_clients_are_told_addresses_that_they_can_reach(self) -> None:
         self.assertEqual(

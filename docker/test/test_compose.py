@@ -9,6 +9,7 @@ from typing import Any
 
 import scenario
 from host import CHECKOUT, DOCKER_FOLDER, Host
+from standin.bases import JDK_VARIABLE
 from standin.dockerfile import context_files
 from standin.machine import machine
 
@@ -27,6 +28,8 @@ class InNamespaces(scenario.Scenario):
     def setUpClass(cls) -> None:
         if os.geteuid() != 0:
             raise unittest.SkipTest("only root can make network namespaces")
+        if JDK_VARIABLE not in os.environ:
+            raise unittest.SkipTest(f"{JDK_VARIABLE} names no JDK to take the place of the image's")
         cls.start_on(Host(cls.enterClassContext(machine(DOCKER_FOLDER))))
 
 

@@ -1,11 +1,13 @@
 """Takes the place of the two base images, with this machine's programs."""
 
+import os
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from .system import Refusal, in_memory, made, run
 
+JDK_VARIABLE = "JAVA_25_HOME"
 JAVA_HOME = "/opt/java/openjdk"
 ETC = {
     "passwd": "root:x:0:0:root:/root:/bin/bash\n",
@@ -30,7 +32,7 @@ class Image:
 
 
 def base_image(name: str) -> Image:
-    java = {JAVA_HOME: str(jdk_25())}
+    java = {JAVA_HOME: os.environ[JDK_VARIABLE]}
     environment = {
         "JAVA_HOME": JAVA_HOME,
         "PATH": f"{JAVA_HOME}/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",
@@ -43,13 +45,6 @@ def base_image(name: str) -> Image:
             libraries = {str(path): str(path) for path in Path("/usr").glob("lib*")}
             return Image([str(bare_system())], java | libraries, environment)
     raise Refusal(f"nothing stands in for the image {name}")
-
-
-def jdk_25() -> Path:
-    for release in sorted(Path("/usr/lib/jvm").glob("*/release")):
-        if 'JAVA_VERSION="25' in release.read_text():
-            return release.parent
-    raise Refusal("there is no JDK 25 in /usr/lib/jvm")
 
 
 def bare_system() -> Path:
