@@ -5,6 +5,7 @@ import io.flotilla.log.Leadership;
 import io.flotilla.log.LogId;
 import io.flotilla.log.Restoration;
 import io.flotilla.node.cluster.core.Core;
+import io.flotilla.node.console.ConsoleFront;
 import io.flotilla.node.grpc.GrpcFront;
 import io.flotilla.node.lag.LagAnswers;
 import java.nio.file.Path;
@@ -20,13 +21,15 @@ final class HostEvents implements HostListener {
   private final CompletableFuture<Core> core = new CompletableFuture<>();
   private final CompletableFuture<LagAnswers> lag = new CompletableFuture<>();
   private final CompletableFuture<GrpcFront> grpc = new CompletableFuture<>();
+  private final CompletableFuture<ConsoleFront> console = new CompletableFuture<>();
   private final Consumer<Throwable> onFault;
 
   HostEvents(Consumer<Throwable> onFault) {
     this.onFault = onFault;
   }
 
-  void deliverTo(Core target, LagAnswers lagAnswers, GrpcFront front) {
+  void deliverTo(Core target, LagAnswers lagAnswers, GrpcFront front, ConsoleFront consoleFront) {
+    console.complete(consoleFront);
     grpc.complete(front);
     lag.complete(lagAnswers);
     core.complete(target);
@@ -61,6 +64,9 @@ final class HostEvents implements HostListener {
   public CompletableFuture<byte[]> called(int fromNodeId, byte[] request) {
     if (GrpcFront.takes(request)) {
       return grpc.thenCompose(it -> it.answer(request));
+    }
+    if (ConsoleFront.takes(request)) {
+      return console.thenCompose(it -> it.answer(request));
     }
     return LagAnswers.takes(request)
         ? lag.thenCompose(it -> it.answer(request))

@@ -6,6 +6,9 @@ import io.flotilla.log.host.LogHost;
 import io.flotilla.log.host.Platform;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.cluster.core.Core;
+import io.flotilla.node.cluster.core.CoreThread;
+import io.flotilla.node.console.ConsoleFront;
+import io.flotilla.node.console.report.Sources;
 import io.flotilla.node.grpc.GrpcFront;
 import io.flotilla.node.grpc.call.Threads;
 import io.flotilla.node.grpc.service.Backend;
@@ -44,6 +47,7 @@ public final class Node implements AutoCloseable {
   private final KafkaServer kafka;
   private final GrpcFront grpc;
   private final HttpFront http;
+  private final ConsoleFront console;
   private final Health health;
   private final CompletableFuture<Throwable> firstFault = new CompletableFuture<>();
   private final CompletableFuture<Void> serving = new CompletableFuture<>();
@@ -88,6 +92,7 @@ public final class Node implements AutoCloseable {
       }
     }
     kafka = bound;
+    console = consoleOver(traffic, clock);
     Routes routes =
         new Routes(
             settings,
@@ -98,8 +103,9 @@ public final class Node implements AutoCloseable {
             host,
             clock,
             traffic,
+            console,
             http.worker());
-    events.deliverTo(core, coordination.answers(), grpc);
+    events.deliverTo(core, coordination.answers(), grpc, console);
     coordination.start();
     core.start(() -> serve(routes));
     // A fault is reported on a thread that the stop has to wait for.
@@ -168,6 +174,19 @@ public final class Node implements AutoCloseable {
     stop(false);
   }
 
+  private ConsoleFront consoleOver(Traffic traffic, InstantSource clock) {
+    return new ConsoleFront(
+        new Sources(
+            core.cluster(),
+            coordination.groups(),
+            coordination.lags(),
+            traffic,
+            host,
+            clock,
+            new CoreThread("console", id, firstFault::complete),
+            new CoreThread("console-reader", id, firstFault::complete)));
+  }
+
   private void serve(Routes routes) {
     if (!stopping.get()) {
       kafka.startServing();
@@ -190,7 +209,8 @@ public final class Node implements AutoCloseable {
         core;
         coordination;
         kafka;
-        grpc) {
+        grpc;
+        console) {
       if (handOver) {
         CompletableFuture.anyOf(retire(), firstFault).join();
       }

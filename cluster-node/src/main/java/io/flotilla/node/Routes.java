@@ -2,6 +2,7 @@ package io.flotilla.node;
 
 import io.flotilla.log.host.LogHost;
 import io.flotilla.node.cluster.Cluster;
+import io.flotilla.node.console.ConsoleFront;
 import io.flotilla.node.groups.Groups;
 import io.flotilla.node.health.Health;
 import io.flotilla.node.http.Handler;
@@ -31,10 +32,12 @@ record Routes(
     LogHost host,
     InstantSource clock,
     Traffic traffic,
+    ConsoleFront console,
     Executor worker) {
   /** The table from when the node serves. */
   List<Route> all() {
-    return withProbes(health, Route.of("/metrics", Handler.lazy(this::metrics)));
+    List<Route> own = withProbes(health, Route.of("/metrics", Handler.lazy(this::metrics)));
+    return Stream.concat(own.stream(), console.startServing().stream()).toList();
   }
 
   /** The table until then: whatever else is asked for, the answer is why the node is not ready. */

@@ -37,6 +37,7 @@ class LayeringTest {
             "http",
             "health",
             "metrics",
+            "console",
             "traffic",
             "lag",
             "group coordinator",
@@ -126,6 +127,25 @@ class LayeringTest {
   }
 
   @Test
+  void theConsoleReadsWhatTheOtherFrontsDoAndKnowsNoneOfThem() {
+    layers()
+        .whereLayer("console")
+        .mayOnlyAccessLayers(
+            "http",
+            "traffic",
+            "lag",
+            "groups",
+            "coordinator",
+            "partition",
+            "core",
+            "cluster",
+            "metadata",
+            "settings",
+            "outcome")
+        .check(CLASSES);
+  }
+
+  @Test
   void usesNeitherRatisNorTheInsidesOfTheLogLibrary() {
     noClasses()
         .should()
@@ -181,9 +201,9 @@ class LayeringTest {
   }
 
   @Test
-  void coordinatorsAndLagShareOnlyTheCoresThreadAndEncoding() {
+  void coordinatorsLagAndConsoleShareOnlyTheCoresThreadAndEncoding() {
     noClasses()
-        .that(resideInAnyPackage("..coordinator..", "..groups..", "..lag"))
+        .that(resideInAnyPackage("..coordinator..", "..groups..", "..lag", "..console.."))
         .should()
         .dependOnClassesThat(
             resideInAPackage("..cluster.*")
@@ -237,6 +257,8 @@ class LayeringTest {
         .definedBy("io.flotilla.node.http")
         .layer("health")
         .definedBy("io.flotilla.node.health")
+        .layer("console")
+        .definedBy("io.flotilla.node.console..")
         .layer("metrics")
         .definedBy("io.flotilla.node.metrics")
         .layer("traffic")

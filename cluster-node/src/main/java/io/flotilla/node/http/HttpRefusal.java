@@ -12,6 +12,10 @@ public final class HttpRefusal extends RuntimeException {
     this.status = status;
   }
 
+  public int status() {
+    return status;
+  }
+
   Response toResponse() {
     return Response.text(status, requireNonNull(getMessage()));
   }

@@ -1,0 +1,25 @@
+package io.flotilla.node.console.report;
+
+import io.flotilla.log.host.LogHost;
+import io.flotilla.node.cluster.Cluster;
+import io.flotilla.node.cluster.core.CoreThread;
+import io.flotilla.node.groups.Groups;
+import io.flotilla.node.lag.Lags;
+import io.flotilla.node.traffic.Traffic;
+import java.time.InstantSource;
+
+/**
+ * The parts of a node that the console reads, and the console's own two threads.
+ *
+ * @param worker builds the reports and their JSON, and never waits
+ * @param reader waits for disks and decompresses records, so that no report waits behind that
+ */
+public record Sources(
+    Cluster cluster,
+    Groups groups,
+    Lags lags,
+    Traffic traffic,
+    LogHost host,
+    InstantSource clock,
+    CoreThread worker,
+    CoreThread reader) {}

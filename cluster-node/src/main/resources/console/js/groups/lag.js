@@ -1,0 +1,66 @@
+// How lag and a group's state are shown, for a whole group and for one partition.
+
+import { h } from "../lib/dom.js";
+import { duration, number, percent, UNKNOWN } from "../lib/format.js";
+import { badge, gauge } from "../ui/widgets.js";
+
+export const LAG_EVERY_MILLIS = 2000;
+
+const STATE_TONES = { STABLE: "good", EMPTY: "idle" };
+
+export function stateBadge(state) {
+  return badge(STATE_TONES[state] ?? "warn", state.toLowerCase().replace("_", " "));
+}
+
+export function warningTone(lag) {
+  return lag.deletedUnread > 0 ? "bad" : "warn";
+}
+
+/** A partition that cannot be asked must not read as no lag. */
+export function lagRecords(lag) {
+  if (lag?.unknownPartitions > 0) {
+    return lag.records > 0 ? `at least ${number(lag.records)}` : "unknown";
+  }
+  return number(lag?.records);
+}
+
+export function retentionShare(lag) {
+  if (lag === null) {
+    return UNKNOWN;
+  }
+  const bar = gauge(
+    lag.share,
+    "Unread share of what is retained",
+    lag.warning ? warningTone(lag) : "",
+  );
+  return h("span", { class: "share" }, bar, h("span", {}, percent(lag.share)));
+}
+
+/** For rows that have a `lag`, which may be null. */
+export const LAG_COLUMNS = [
+  {
+    title: "Lag",
+    hint: "Unread records",
+    numeric: true,
+    cell: ({ lag }) => lagRecords(lag),
+    sortBy: ({ lag }) => lag?.records,
+  },
+  {
+    title: "Behind by",
+    hint: "The age of the oldest unread record",
+    numeric: true,
+    cell: ({ lag }) => duration(lag?.ageMillis),
+    sortBy: ({ lag }) => lag?.ageMillis,
+  },
+  {
+    title: "Retention",
+    hint: "The unread share of what a partition retains. At 100%, the next record to be deleted is unread.",
+    numeric: true,
+    cell: ({ lag }) => retentionShare(lag),
+    sortBy: ({ lag }) => lag?.share,
+  },
+];
+
+export function warningLine(lag) {
+  return lag?.warning && h("small", { class: `warning ${warningTone(lag)}` }, lag.warning);
+}

@@ -1,0 +1,127 @@
+// A table that the reader can sort and search, and whose rows can change under them.
+
+import { h, update } from "../lib/dom.js";
+import { count, number } from "../lib/format.js";
+import { emptyState } from "./widgets.js";
+
+const ROWS_AT_A_TIME = 250;
+const NAMES = new Intl.Collator("en", { numeric: true });
+
+/** What is not known sorts below everything. */
+function compare(a, b) {
+  if (typeof a === "string" && typeof b === "string") {
+    return NAMES.compare(a, b);
+  }
+  return Number((a ?? -1) > (b ?? -1)) - Number((a ?? -1) < (b ?? -1));
+}
+
+/**
+ * A column has a `title` and a `cell(row)`, and may have a `hint`, `numeric`, and `sortBy(row)`.
+ * `key(row)` names a row. With `searchIn(row)`, the table has a search field. `empty()` is shown
+ * in place of a table that has no rows.
+ */
+export function dataTable({ noun, columns, key, searchIn, empty }) {
+  let rows = [];
+  let order = null;
+  let limit = ROWS_AT_A_TIME;
+  const label = `Search ${noun}s`;
+  const search = h("input", {
+    type: "search",
+    placeholder: label,
+    "aria-label": label,
+    oninput: draw,
+  });
+  const tally = h("span", { class: "muted" });
+  const tools = h("div", { class: "tools" }, search, tally);
+  const body = h("div", {});
+
+  function sortBy(column) {
+    order = {
+      column,
+      descending: order?.column === column ? !order.descending : Boolean(column.numeric),
+    };
+    draw();
+  }
+
+  function showMore() {
+    limit += ROWS_AT_A_TIME;
+    draw();
+  }
+
+  function headOf(column) {
+    const sorted = order?.column === column && (order.descending ? "descending" : "ascending");
+    return h(
+      "th",
+      { scope: "col", class: column.numeric && "numeric", title: column.hint, "aria-sort": sorted },
+      column.sortBy
+        ? h("button", { type: "button", onclick: () => sortBy(column) }, column.title)
+        : column.title,
+    );
+  }
+
+  function rowOf(row) {
+    const cells = columns.map((column) =>
+      h("td", { "data-title": column.title, class: column.numeric && "numeric" }, column.cell(row)),
+    );
+    return h("tr", { "data-key": key(row) }, cells);
+  }
+
+  function matching() {
+    const wanted = search.value.trim().toLowerCase();
+    const found = rows.filter(
+      (row) => wanted === "" || searchIn(row).toLowerCase().includes(wanted),
+    );
+    const sign = order?.descending ? -1 : 1;
+    return order
+      ? found.sort((a, b) => sign * compare(order.column.sortBy(a), order.column.sortBy(b)))
+      : found;
+  }
+
+  function draw() {
+    const found = matching();
+    tools.hidden = !searchIn || rows.length === 0;
+    update(
+      tally,
+      found.length < rows.length && `${number(found.length)} of `,
+      count(rows.length, noun),
+    );
+    if (found.length === 0) {
+      update(
+        body,
+        rows.length === 0 ? empty() : emptyState(`No ${noun} matches “${search.value.trim()}”.`),
+      );
+      return;
+    }
+    const head = h("thead", {}, h("tr", {}, columns.map(headOf)));
+    const table = h("table", {}, head, h("tbody", {}, found.slice(0, limit).map(rowOf)));
+    const hidden = found.length - limit;
+    update(
+      body,
+      h(
+        "div",
+        {
+          class: "scroll",
+          "data-key": "rows",
+          role: "group",
+          "aria-label": `${noun}s`,
+          tabindex: 0,
+        },
+        table,
+      ),
+      hidden > 0 &&
+        h(
+          "button",
+          { type: "button", class: "more", onclick: showMore },
+          `Show more (${number(hidden)} left)`,
+        ),
+    );
+  }
+
+  return {
+    element: h("div", { class: "listing" }, tools, body),
+    show(latest) {
+      rows = latest;
+      draw();
+    },
+  };
+}
