@@ -23,6 +23,8 @@ public interface Driver {
   Sink openSink();
 
   /**
+   * Opens a consumer that has no keys yet.
+   *
    * @param fetchBytes how much to fetch of a key at a time, if the library lets one choose
    * @param patience how long a question about offsets may take
    */

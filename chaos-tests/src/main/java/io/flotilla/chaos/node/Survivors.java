@@ -1,9 +1,10 @@
 package io.flotilla.chaos.node;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.flotilla.chaos.history.Event;
 import io.flotilla.log.ReplicatedLog;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -28,7 +29,7 @@ public final class Survivors {
     throw new IOException("the replica keeps changing");
   }
 
-  /** The value of a keyed send is in its record's one header. */
+  /** The value of a keyed send is in its record's one header, as text. */
   private static String read(ReplicatedLog log, long end) throws IOException {
     StringBuilder words = new StringBuilder().append(end);
     Batches.forEach(
@@ -38,7 +39,7 @@ public final class Survivors {
         (batch, bytes) ->
             batch.forEach(
                 record -> {
-                  long value = ByteBuffer.wrap(record.headers()[0].value()).getLong();
+                  String value = new String(record.headers()[0].value(), UTF_8);
                   words.append(' ').append(record.offset()).append(' ').append(value);
                 }));
     return words.toString();

@@ -42,6 +42,12 @@ class WorkloadsTest {
     Run run = play(workload, "kill", "power-loss", "absence");
 
     assertThat(run.verdict().totals().replicasCompared()).isEqualTo(18);
+    if (workload == Workload.COMPACTION) {
+      assertThat(run.verdict().totals().ofWorkload())
+          .filteredOn(count -> count.name().equals("Replica listings"))
+          .singleElement()
+          .matches(count -> count.number() > 0);
+    }
     assertThat(new LocalCluster(run.folder()).nodes())
         .as("a node fell so far behind that it had to copy segments of a partition")
         .anySatisfy(
