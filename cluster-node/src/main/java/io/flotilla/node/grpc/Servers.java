@@ -78,7 +78,6 @@ final class Servers implements AutoCloseable {
       started.add(
           transport(socket.getKey(), socket.getValue())
               .addServices(own)
-              .intercept(new ErrorCounter(traffic))
               .addService(health.getHealthService())
               .addService(ProtoReflectionServiceV1.newInstance())
               .addService(io.grpc.protobuf.services.ProtoReflectionService.newInstance())

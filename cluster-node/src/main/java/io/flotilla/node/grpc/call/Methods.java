@@ -2,9 +2,11 @@ package io.flotilla.node.grpc.call;
 
 import com.google.protobuf.MessageLite;
 import io.flotilla.node.outcome.Parts;
+import io.flotilla.node.traffic.Traffic;
 import io.grpc.Grpc;
 import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
+import io.grpc.ServerInterceptors;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.ServiceDescriptor;
 import io.grpc.stub.ServerCallStreamObserver;
@@ -27,16 +29,18 @@ public final class Methods {
   private final ServerServiceDefinition.Builder service;
   private final Executor worker;
   private final Backlog replies;
+  private final ErrorCounter errors;
 
   /** What the transport knows about a call. */
   public record Caller(String host) {}
 
   /** Unary responses count as {@code replies} until the caller has taken them. */
-  public Methods(ServiceDescriptor service, Executor worker, Backlog replies) {
+  public Methods(ServiceDescriptor service, Executor worker, Backlog replies, Traffic traffic) {
 
     this.service = ServerServiceDefinition.builder(service);
     this.worker = worker;
     this.replies = replies;
+    errors = new ErrorCounter(traffic);
   }
 
   /** A method that is answered on the worker. */
@@ -80,7 +84,10 @@ public final class Methods {
   }
 
   public ServerServiceDefinition build() {
-    return BoundedRequests.around(service.build());
+    // Outside the bound on requests, messages are plain bytes.
+    ServerServiceDefinition bounded =
+        BoundedRequests.around(ServerInterceptors.intercept(service.build(), errors::watchParts));
+    return ServerInterceptors.intercept(bounded, errors::watchEnd);
   }
 
   private <Q, R extends MessageLite> Methods bind(

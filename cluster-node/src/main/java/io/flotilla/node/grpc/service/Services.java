@@ -102,7 +102,7 @@ public final class Services {
   }
 
   private Methods methods(io.grpc.ServiceDescriptor service) {
-    return new Methods(service, backend.threads().worker(), replies);
+    return new Methods(service, backend.threads().worker(), replies, backend.traffic());
   }
 
   private static EventExecutor currentOf(EventLoopGroup loops) {
