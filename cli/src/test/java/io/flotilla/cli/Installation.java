@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The tarball, unpacked under a path with a space. Its user cannot write to it, works in another
+ * The tarball, by default under a path with a space. Its user cannot write to it, works in another
  * folder, and reaches it through a symlink.
  */
 final class Installation extends Home {
@@ -20,17 +20,22 @@ final class Installation extends Home {
   final Path unpacked;
 
   Installation(Path parent) throws IOException {
+    this(parent, "my flotilla");
+  }
+
+  Installation(Path parent, String folder) throws IOException {
     super(parent.resolve("work"));
-    unpacked = Files.createDirectory(parent.resolve("my flotilla"));
+    unpacked = Files.createDirectory(parent.resolve(folder));
+    environment.put("UNPACKED", "../" + folder);
     environment.put("TARBALL", System.getProperty("tarball"));
     environment.put("XDG_CACHE_HOME", root.resolve("cache").toString());
     shell(
             """
-            tar -xzf "$TARBALL" -C '../my flotilla' --strip-components=1
-            chmod -R a-w '../my flotilla'
+            tar -xzf "$TARBALL" -C "$UNPACKED" --strip-components=1
+            chmod -R a-w "$UNPACKED"
             chmod 755 ..
             chmod 777 .
-            ln -s '../my flotilla/bin/flotilla' flotilla
+            ln -s "$UNPACKED/bin/flotilla" flotilla
             """)
         .exitsWith(0);
   }

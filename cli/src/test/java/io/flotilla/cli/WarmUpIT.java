@@ -22,14 +22,15 @@ class WarmUpIT {
 
   @Test
   void twoAtOnceLeaveOneArchiveThatNodesStartFromUntilAJarChanges() throws IOException {
-    try (Installation installed = new Installation(directory)) {
+    // Java 17 archives no class of a jar whose path has a space.
+    try (Installation installed = new Installation(directory, "flotilla")) {
       for (Run run : List.of(installed.flotilla("warm-up"), installed.flotilla("warm-up"))) {
         run.exitsWith(0, PATIENCE);
       }
       assertThat(installed.root.resolve("cache/flotilla").toFile().list()).hasSize(1);
       assertThat(originOfTheNodesClass(installed)).contains("shared objects file");
 
-      installed.shell("touch '../my flotilla/lib/'cli-*.jar").exitsWith(0);
+      installed.shell("touch ../flotilla/lib/cli-*.jar").exitsWith(0);
       assertThat(originOfTheNodesClass(installed)).contains("cluster-node");
     }
   }
