@@ -3,12 +3,11 @@ package io.flotilla.node.lag;
 import io.flotilla.node.groups.PartitionId;
 import io.flotilla.node.groups.Position;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What one node asks another in order to compute lag. */
 sealed interface LagCall {
-  /** Asks a coordinator for the positions of one group, or with null of all that it has. */
-  record Positions(@Nullable String groupId) implements LagCall {}
+  /** Asks a coordinator for the positions of one group. */
+  record Positions(String groupId) implements LagCall {}
 
   /** Asks a leader for the extent that each probe sees. */
   record Extents(List<Probe> probes) implements LagCall {}

@@ -30,7 +30,7 @@ final class LagCodec {
   static byte[] encode(LagCall call) {
     Encoder out = new Encoder(FORMAT_VERSION);
     if (call instanceof LagCall.Positions positions) {
-      out.tag(POSITIONS).optionalString(positions.groupId());
+      out.tag(POSITIONS).string(positions.groupId());
     } else {
       out.tag(EXTENTS).each(((LagCall.Extents) call).probes(), probe -> write(out, probe));
     }
@@ -43,7 +43,7 @@ final class LagCodec {
         in -> {
           int tag = in.tag();
           return switch (tag) {
-            case POSITIONS -> new LagCall.Positions(in.optionalString());
+            case POSITIONS -> new LagCall.Positions(in.string());
             case EXTENTS -> new LagCall.Extents(in.list(() -> readProbe(in)));
             default -> throw Decoder.unknown("call", tag);
           };

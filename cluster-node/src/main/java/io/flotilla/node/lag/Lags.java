@@ -22,7 +22,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The lag of any group, from any node, by group, topic and partition. Safe to use from any thread,
@@ -54,21 +53,20 @@ public final class Lags {
 
   /** One row for each partition that the group owns or has an offset for; none if it is unknown. */
   public CompletableFuture<List<PartitionLag>> ofGroup(String groupId) {
-    return groups.locate(groupId).thenCompose(nodeId -> measure(nodeId, groupId));
+    return groups
+        .locate(groupId)
+        .thenCompose(
+            nodeId ->
+                measure(ask(nodeId, new LagCall.Positions(groupId), LagCodec::decodePositions)));
   }
 
-  /** The rows of all the groups that a node coordinates. Each group has just one such node. */
-  public CompletableFuture<List<PartitionLag>> ofGroupsOn(int nodeId) {
-    return measure(nodeId, null);
+  /** The rows of all the groups that this node coordinates. Each group has just one such node. */
+  public CompletableFuture<List<PartitionLag>> ofGroupsHere() {
+    return measure(groups.positions(null));
   }
 
   /** The positions come first, so that no commit is newer than the end that it is compared with. */
-  private CompletableFuture<List<PartitionLag>> measure(int nodeId, @Nullable String groupId) {
-    // A node's own groups pass through no frame, so they are not bound by its size.
-    CompletableFuture<List<Position>> found =
-        nodeId == cluster.nodeId() && groupId == null
-            ? groups.positions(null)
-            : ask(nodeId, new LagCall.Positions(groupId), LagCodec::decodePositions);
+  private CompletableFuture<List<PartitionLag>> measure(CompletableFuture<List<Position>> found) {
     return found.thenComposeAsync(
         positions -> extentsOf(positions).thenApply(extents -> rowsOf(positions, extents)), worker);
   }

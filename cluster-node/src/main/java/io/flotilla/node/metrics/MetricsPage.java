@@ -68,7 +68,7 @@ public final class MetricsPage implements Handler {
     this.host = host;
     this.traffic = traffic;
     this.worker = worker;
-    lag = new Sampler<>(() -> lags.ofGroupsOn(cluster.nodeId()), List.of(), System::nanoTime);
+    lag = new Sampler<>(lags::ofGroupsHere, List.of(), System::nanoTime);
     replicas = new Sampler<>(host::replicaStatuses, Map.of(), System::nanoTime);
     disks = new Sampler<>(() -> cluster.directories(DISK_WAITER), List.of(), System::nanoTime);
     samplers = Map.of("lag", lag, "replicas", replicas, "disks", disks);

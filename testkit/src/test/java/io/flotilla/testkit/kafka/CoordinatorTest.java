@@ -195,10 +195,10 @@ class CoordinatorTest {
               List.of(3L, 3L, 0.3, 0L), List.of(4L, 4L, 1.0, 4L), List.of(0L, 0L, 0.0, 0L));
     }
     Lags lags = FLEET.cluster().node(1).lags();
-    assertThat(lags.ofGroupsOn(coordinator).get())
+    assertThat(FLEET.cluster().node(coordinator).lags().ofGroupsHere().get())
         .filteredOn(it -> it.topic().equals(topic.name()))
         .hasSize(3);
-    assertThat(lags.ofGroupsOn(others.get(0)).get()).isEmpty();
+    assertThat(FLEET.cluster().node(others.get(0)).lags().ofGroupsHere().get()).isEmpty();
     assertThat(lags.ofGroup("unknown").get()).isEmpty();
   }
 

@@ -100,7 +100,7 @@ public final class GroupReports {
         .groups()
         .list()
         .thenCombineAsync(
-            sources.lags().ofGroupsOn(sources.cluster().nodeId()),
+            sources.lags().ofGroupsHere(),
             (groups, rows) -> {
               Map<String, List<PartitionLag>> byGroup =
                   rows.stream().collect(groupingBy(it -> it.position().groupId()));
