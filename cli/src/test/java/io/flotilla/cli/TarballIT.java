@@ -102,6 +102,13 @@ class TarballIT {
   }
 
   @Test
+  void runsWhenBashItselfFindsItOnThePath() throws IOException {
+    Run run = installed.shell("PATH=$PWD:$PATH; cd /; bash flotilla --version");
+
+    assertThat(run.exitsWith(0).out()).startsWith("flotilla ");
+  }
+
+  @Test
   @Tag("compatibility")
   void runsTheDemoAndLeavesNothingBehind() throws IOException {
     Demonstration demonstration = new Demonstration(installed);
