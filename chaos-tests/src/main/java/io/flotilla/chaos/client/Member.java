@@ -1,6 +1,7 @@
 package io.flotilla.chaos.client;
 
 import io.flotilla.chaos.driver.Driver;
+import io.flotilla.chaos.driver.PollException;
 import io.flotilla.chaos.driver.Seat;
 import io.flotilla.chaos.history.Event;
 import io.flotilla.chaos.history.Recorder;
@@ -45,7 +46,15 @@ final class Member implements Seat.Listener, AutoCloseable {
   /** Commits before it polls, so a member that is killed has always left some work undone. */
   void work() {
     commit();
-    List<Event.Run> runs = routine.runsOf(seat.poll(POLL_TIMEOUT));
+    try {
+      take(routine.runsOf(seat.poll(POLL_TIMEOUT)));
+    } catch (PollException e) {
+      recorder.record(new Event.Poll(process));
+      recorder.record(new Event.PollFail(process, String.valueOf(e.getMessage())));
+    }
+  }
+
+  private void take(List<Event.Run> runs) {
     Event.Owns owns = new Event.Owns(process, seat.generation(), List.copyOf(owned));
     // A member that was fenced has no generation, and learns only later that its keys are lost.
     if (owns.generation() > 0 && !owns.equals(announced)) {

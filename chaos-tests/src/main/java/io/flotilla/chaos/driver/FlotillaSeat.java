@@ -46,9 +46,7 @@ final class FlotillaSeat implements Seat {
     if (connection == null) {
       connection = connect();
     }
-    return connection == null
-        ? List.of()
-        : FlotillaDriver.fetched(connection.consumer.poll(timeout));
+    return FlotillaDriver.fetched(connection.consumer.poll(timeout));
   }
 
   @Override
@@ -91,13 +89,13 @@ final class FlotillaSeat implements Seat {
     }
   }
 
-  private @Nullable Connection connect() {
+  private Connection connect() {
     Load load = driver.load();
     Link link;
     try {
       link = Link.connect(driver.options().withConnectTimeout(load.requestTimeout()));
     } catch (FlotillaException unreachable) {
-      return null;
+      throw new PollException(unreachable, Map.of(), false);
     }
     Consumer consumer =
         new GrpcConsumer(

@@ -35,7 +35,7 @@ final class KafkaSeat implements Seat {
       return KafkaDriver.fetched(consumer.poll(timeout));
     } catch (UnknownMemberIdException fenced) {
       // Its session ran out while it asked for its offsets. Its next heartbeat makes it join anew.
-      return List.of();
+      throw new PollException(fenced, Map.of(), false);
     }
   }
 

@@ -2,7 +2,7 @@ package io.flotilla.chaos.driver;
 
 import java.util.Map;
 
-/** A poll met a damaged batch, or a position that the log does not have. */
+/** A poll met a damaged batch or a position that the log lacks, or its member has no place. */
 public final class PollException extends RuntimeException {
   private final Map<Integer, Long> refused;
   private final boolean truncated;

@@ -15,6 +15,7 @@ import io.flotilla.v1.GroupsProto.CommitOffsetsRequest;
 import io.flotilla.v1.GroupsProto.CommitOffsetsResponse;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
@@ -30,6 +31,7 @@ final class Commits {
   private final ConsumerOptions options;
   private final Cursors cursors;
   private final AtomicInteger waiting = new AtomicInteger();
+  private final long committer = UUID.randomUUID().getLeastSignificantBits();
 
   /** Completes, and never fails, once every commit so far has ended. */
   private CompletableFuture<?> last = completedFuture(true);
@@ -37,6 +39,7 @@ final class Commits {
   private long lastAutoNanos = System.nanoTime();
   private String memberId = "";
   private int epoch;
+  private long sequence;
 
   Commits(Link link, ConsumerOptions options, Cursors cursors) {
     this.link = link;
@@ -62,6 +65,8 @@ final class Commits {
         Messages.commit(options.group(), offsets, cursors::refOf)
             .setMemberId(memberId)
             .setMemberEpoch(epoch)
+            .setCommitter(committer)
+            .setSequence(sequence++)
             .build();
     if (waiting.get() >= MAX_WAITING) {
       return failedFuture(

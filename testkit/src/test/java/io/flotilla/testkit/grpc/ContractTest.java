@@ -268,6 +268,30 @@ class ContractTest {
     assertThat(client.admin().committedOffsets("partial")).isEqualTo(Map.of(partitions.get(1), 2L));
   }
 
+  @Test
+  void aStrayCopyOfAnEarlierCommitDoesNotMoveTheOffsetBack(FlotillaClient client) {
+    TopicPartition partition = create(client, "stray", 1).get(0);
+    assertThat(client.admin().committedOffsets("strays")).isEmpty();
+    CommitOffsetsRequest.Builder commit =
+        CommitOffsetsRequest.newBuilder().setGroup("strays").setCommitter(7).setSequence(1);
+    commit
+        .addOffsetsBuilder()
+        .setPartition(PartitionRef.newBuilder().setTopic("stray"))
+        .setOffset(10);
+    CommitOffsetsRequest earlier = commit.build();
+    commit.setSequence(2).getOffsetsBuilder(0).setOffset(20);
+
+    for (int node : List.of(1, 2)) {
+      GroupServiceGrpc.newBlockingStub(stubs.channel(node)).commitOffsets(commit.build());
+    }
+
+    assertRefused(
+        () -> GroupServiceGrpc.newBlockingStub(stubs.channel(3)).commitOffsets(earlier),
+        Status.Code.INVALID_ARGUMENT,
+        Failure.Reason.INVALID_REQUEST);
+    assertThat(client.admin().committedOffsets("strays")).isEqualTo(Map.of(partition, 20L));
+  }
+
   /** The leader compresses the copies in turn, which takes time, and then appends both at once. */
   @Test
   void aRetryRightBehindItsOriginalIsToldTheOriginalsTime(FlotillaClient client) throws Exception {

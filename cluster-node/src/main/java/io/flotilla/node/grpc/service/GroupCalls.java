@@ -53,6 +53,7 @@ final class GroupCalls {
     this.groups = backend.groups();
     this.topics = topics;
     Coordinators at = new Coordinators(backend, relay);
+    CommitOrder order = new CommitOrder();
     heartbeats =
         at.method(
             HeartbeatRequest.getDefaultInstance(),
@@ -64,7 +65,7 @@ final class GroupCalls {
             CommitOffsetsRequest.getDefaultInstance(),
             CommitOffsetsResponse.getDefaultInstance(),
             CommitOffsetsRequest::getGroup,
-            this::commitHere);
+            request -> order.inTurn(request, () -> commitHere(request)));
     lookups =
         at.method(
             GetOffsetsRequest.getDefaultInstance(),
