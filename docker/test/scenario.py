@@ -72,16 +72,12 @@ class Scenario(unittest.TestCase):
         read = self.inside("node2", "flotilla", "consume", "grpc", "--to-end")
         self.assertEqual(sorted(read.split()), ["host"] * 3 + ["sibling"] * 3)
 
-    def test_the_http_port_answers_to_localhost_and_to_the_service_name(self) -> None:
+    def test_the_console_answers_to_localhost_and_to_the_service_name(self) -> None:
         for port, node in enumerate(NODES, 9292):
             get = ["-c", HTTP_GET]
-            self.assertIn(
-                " 200 ", self.host.run("bash", *get, "localhost", str(port), "/health/ready")
-            )
+            self.assertIn(" 200 ", self.host.run("bash", *get, "localhost", str(port), "/"))
             shell = ["--entrypoint", "bash", IMAGE]
-            self.assertIn(
-                " 200 ", self.host.sibling(*shell, *get, node, str(port), "/health/ready")
-            )
+            self.assertIn(" 200 ", self.host.sibling(*shell, *get, node, str(port), "/"))
 
     def test_a_node_that_is_cut_off_is_live_but_not_ready(self) -> None:
         container = self.host.compose("ps", "--quiet", "node3").strip()
