@@ -184,7 +184,8 @@ public final class Node implements AutoCloseable {
             host,
             clock,
             new CoreThread("console", id, firstFault::complete),
-            new CoreThread("console-reader", id, firstFault::complete)));
+            new CoreThread("console-reader", id, firstFault::complete),
+            new CoreThread("console-disks", id, firstFault::complete)));
   }
 
   private void serve(Routes routes) {

@@ -25,7 +25,7 @@ export function lagRecords(lag) {
 }
 
 export function retentionShare(lag) {
-  if (lag === null) {
+  if (lag === null || (lag.unknownPartitions > 0 && lag.share === 0)) {
     return UNKNOWN;
   }
   const bar = gauge(

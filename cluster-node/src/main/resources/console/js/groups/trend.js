@@ -11,14 +11,22 @@ const HEIGHT = 22;
 
 const histories = new Map();
 
-/** Notes the groups' lag. One that is only partly known leaves a gap. */
+/**
+ * Notes the groups' lag. One that is only partly known leaves a gap.
+ * Deleted records count as missed, or a dead group would seem to catch up.
+ */
 export function remember(groups) {
   const time = Date.now();
   for (const { id, lag } of groups) {
     const point =
       lag === null || lag.unknownPartitions > 0
         ? { time }
-        : { time, records: lag.records, ageMillis: lag.ageMillis };
+        : {
+            time,
+            records: lag.records,
+            missed: lag.records + lag.deletedUnread,
+            ageMillis: lag.ageMillis,
+          };
     histories.set(id, [...historyOf(id), point]);
   }
   for (const [id, points] of histories) {
@@ -46,8 +54,8 @@ function mean(points, field) {
 function directionOf(points) {
   const middle = Math.floor(points.length / 2);
   const [early, late] = [points.slice(0, middle), points.slice(middle)];
-  const amounts = points.map((point) => Number(point.records));
-  const change = mean(late, "records") - mean(early, "records");
+  const amounts = points.map((point) => Number(point.missed));
+  const change = mean(late, "missed") - mean(early, "missed");
   if (Math.abs(change) <= (Math.max(...amounts) - Math.min(...amounts)) / 3) {
     return { tone: "idle", words: amounts.at(-1) === 0 ? "caught up" : "steady" };
   }
@@ -58,7 +66,7 @@ function directionOf(points) {
 }
 
 function sparkline(points) {
-  const amounts = points.map((point) => Number(point.records));
+  const amounts = points.map((point) => Number(point.missed));
   const [least, most] = [Math.min(...amounts), Math.max(...amounts)];
   const corners = amounts.map((amount, index) => {
     const height = most > least ? (amount - least) / (most - least) : 0.5;

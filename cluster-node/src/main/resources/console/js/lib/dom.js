@@ -27,12 +27,28 @@ export function h(tag, attributes, ...children) {
  * scroll positions outlast it. An element that stays also keeps its first handlers.
  */
 export function update(parent, ...children) {
-  const focused = document.activeElement;
+  const restore = keepFocusAndSelection();
   reconcile(parent, nodesOf(children));
-  // A row that moves loses the focus on its way.
-  if (focused !== document.activeElement && focused?.isConnected) {
-    focused.focus({ preventScroll: true });
-  }
+  restore();
+}
+
+/** A row that moves loses both on its way. */
+function keepFocusAndSelection() {
+  const focused = document.activeElement;
+  const selection = getSelection();
+  const { anchorNode, anchorOffset, focusNode, focusOffset, isCollapsed } = selection;
+  const isStillThere = (node, offset) =>
+    node.isConnected && offset <= (node.length ?? node.childNodes.length);
+  return () => {
+    if (focused !== document.activeElement && focused?.isConnected) {
+      focused.focus({ preventScroll: true });
+    }
+    const wasLost =
+      !isCollapsed && (selection.anchorNode !== anchorNode || selection.focusNode !== focusNode);
+    if (wasLost && isStillThere(anchorNode, anchorOffset) && isStillThere(focusNode, focusOffset)) {
+      selection.setBaseAndExtent(anchorNode, anchorOffset, focusNode, focusOffset);
+    }
+  };
 }
 
 function isPresent(value) {

@@ -5,7 +5,7 @@ export const UNKNOWN = "–";
 const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const ROUGH = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
-const BYTE_UNITS = ["B", "kB", "MB", "GB", "TB", "PB"];
+const BYTE_UNITS = ["B", "kB", "MB", "GB", "TB", "PB", "EB"];
 
 function known(format) {
   return (value) => (value === null || value === undefined ? UNKNOWN : format(value));
@@ -26,7 +26,8 @@ export const millis = known((value) =>
   value < 1000 ? `${ROUGH.format(value)} ms` : `${ROUGH.format(value / 1000)} s`,
 );
 
-export const bytes = known((value) => {
+export const bytes = known((amount) => {
+  const value = Number(amount);
   const power = value < 1 ? 0 : Math.floor(Math.log10(value.toPrecision(3)) / 3);
   return `${ROUGH.format(value / 1000 ** power)} ${BYTE_UNITS[power]}`;
 });

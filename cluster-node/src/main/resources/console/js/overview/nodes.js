@@ -14,7 +14,7 @@ function diskOf(directory) {
     "div",
     { class: "disk", title: directory.path },
     gauge(
-      1 - directory.usableBytes / (directory.totalBytes || 1),
+      1 - Number(directory.usableBytes) / Number(directory.totalBytes || 1),
       `Used share of the disk of ${directory.path}`,
     ),
     `${bytes(directory.logBytes)} of logs, ${bytes(directory.usableBytes)} free`,

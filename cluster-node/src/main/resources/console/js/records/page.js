@@ -8,6 +8,7 @@ import { badge } from "../ui/widgets.js";
 import { recordControls } from "./controls.js";
 import { readPage, readTail } from "./reading.js";
 
+const ANCHORS = ["offset", "time", "before"];
 const TITLES = ["Offset", "Time", "Key", "Value", "Size"];
 
 function firstWithRecords(partitions) {
@@ -16,7 +17,10 @@ function firstWithRecords(partitions) {
   );
 }
 
-export function recordsPage({ name, partition: firstPartition, ...firstPlace }, signal) {
+export function recordsPage({ name, partition: firstPartition, ...others }, signal) {
+  const firstPlace = Object.fromEntries(
+    Object.entries(others).filter(([key]) => ANCHORS.includes(key)),
+  );
   const controls = recordControls(firstPlace, read);
   const actions = h("div", { class: "tools actions" });
   const status = h("div", { role: "status" });
@@ -83,7 +87,11 @@ export function recordsPage({ name, partition: firstPartition, ...firstPlace }, 
     if (Object.keys(place).length === 0) {
       follow(options);
     } else {
-      readPage({ ...options, place, onPage: (page) => showPage(page, wasTurned) });
+      readPage({
+        ...options,
+        place,
+        onPage: (page) => showPage(page, wasTurned || "before" in place),
+      });
     }
   }
 

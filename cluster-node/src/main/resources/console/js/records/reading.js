@@ -8,6 +8,7 @@ import { emptyState, notice } from "../ui/widgets.js";
 import { recordRow } from "./record.js";
 
 const PAGE_RECORDS = 50;
+const TAIL_STEP = 100;
 const TAIL_RECORDS = 200;
 
 function rowsOf(source, page) {
@@ -70,17 +71,22 @@ function isBeingRead(list) {
   );
 }
 
-/** Follows the end, newest first. When more arrives than a page holds, it skips to the newest. */
+/** Follows the end, newest first. When it is more than a step behind, it skips to the newest. */
 export function readTail({ source, list, status, signal, isPaused, onState }) {
   let next = null;
 
   async function advance() {
-    const ask = (place) => get("records", { ...source, ...place, limit: PAGE_RECORDS });
-    let page = await ask(next === null ? {} : { offset: next });
-    if (next !== null && Number(page.endOffset) - Number(page.nextOffset) > PAGE_RECORDS) {
+    const ask = (place) => get("records", { ...source, limit: PAGE_RECORDS, ...place });
+    let page = await ask(next === null ? {} : { offset: next, limit: TAIL_STEP });
+    // An end that has moved back is that of a new topic with the same name.
+    if (page.endOffset < next) {
+      next = null;
+      list.replaceChildren();
+      page = await ask({});
+    } else if (Number(page.endOffset) - Number(page.nextOffset) > TAIL_STEP) {
       page = await ask({});
     }
-    if (signal.aborted || isBeingRead(list)) {
+    if (signal.aborted || isPaused() || isBeingRead(list)) {
       return;
     }
     if (next !== null && page.fromOffset > next) {

@@ -31,11 +31,11 @@ export function live({ load, show, everyMillis = 1000, ...polling }, ...children
       // The shell already says that the node does not answer.
       update(
         status,
-        error.status > 0 && notice("warn", `${error.message} These figures are out of date.`),
+        error.status !== 0 && notice("warn", `${error.message} These figures are out of date.`),
       );
     }
   }
 
-  poll({ ...polling, everyMillis, step: () => load().then(answered, failed) });
+  poll({ ...polling, everyMillis, step: () => load().then(answered).catch(failed) });
   return h("div", { class: "live" }, status, content);
 }

@@ -4,7 +4,7 @@ import { h, update } from "../lib/dom.js";
 import { count, number } from "../lib/format.js";
 import { emptyState } from "./widgets.js";
 
-const ROWS_AT_A_TIME = 250;
+const FIRST_ROWS = 100;
 const NAMES = new Intl.Collator("en", { numeric: true });
 
 /** What is not known sorts below everything. */
@@ -23,7 +23,7 @@ function compare(a, b) {
 export function dataTable({ noun, columns, key, searchIn, empty }) {
   let rows = [];
   let order = null;
-  let limit = ROWS_AT_A_TIME;
+  let limit = FIRST_ROWS;
   const label = `Search ${noun}s`;
   const search = h("input", {
     type: "search",
@@ -44,8 +44,11 @@ export function dataTable({ noun, columns, key, searchIn, empty }) {
   }
 
   function showMore() {
-    limit += ROWS_AT_A_TIME;
+    limit *= 4;
     draw();
+    if (!body.querySelector(".more")) {
+      body.querySelector(".scroll").focus({ preventScroll: true });
+    }
   }
 
   function headOf(column) {

@@ -52,6 +52,7 @@ public final class ConsoleFront implements AutoCloseable {
   public void close() {
     sources.worker().close();
     sources.reader().close();
+    sources.disks().close();
   }
 
   private <T> CompletableFuture<T> onWorker(Function<Endpoints, CompletableFuture<T>> task) {

@@ -250,7 +250,7 @@ class EndpointsTest {
 
   @Test
   @Order(Integer.MAX_VALUE)
-  void withANodeDownWhatCannotBeKnownIsNullAndNotZero() {
+  void withANodeDownWhatCannotBeKnownIsMarkedSo() {
     shop.client().admin().createTopic(NewTopic.named("lone").withPartitions(1).withReplicas(1));
     shop.fill("lone", 3);
     shop.commit("stranded", "lone", 1);

@@ -47,7 +47,7 @@ public final class Holdings {
     disks = new Recent<>(() -> askDisks.askAll("").thenApply(it -> joinDisks(it.values())));
     contents = new Recent<>(() -> askLed.askAll("").thenApply(it -> joinLed(it.values())));
     // Shared, so that a disk that hangs has one question waiting for it, and not ever more.
-    directories = new Recent<>(() -> sources.cluster().directories(sources.reader()));
+    directories = new Recent<>(() -> sources.cluster().directories(sources.disks()));
   }
 
   public CompletableFuture<Disks> disks() {

@@ -9,10 +9,11 @@ import io.flotilla.node.traffic.Traffic;
 import java.time.InstantSource;
 
 /**
- * The parts of a node that the console reads, and the console's own two threads.
+ * The parts of a node that the console reads, and the console's own threads.
  *
  * @param worker builds the reports and their JSON, and never waits
- * @param reader waits for disks and decompresses records, so that no report waits behind that
+ * @param reader reads and decompresses records
+ * @param disks waits for the sizes of directories, which must not wait behind records
  */
 public record Sources(
     Cluster cluster,
@@ -22,4 +23,5 @@ public record Sources(
     LogHost host,
     InstantSource clock,
     CoreThread worker,
-    CoreThread reader) {}
+    CoreThread reader,
+    CoreThread disks) {}

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
@@ -28,7 +29,7 @@ public final class TrafficHistory {
   private final long run = ThreadLocalRandom.current().nextLong();
   private final Recent<Deque<Sample>> sampling;
   private final Deque<Sample> samples = new ArrayDeque<>();
-  private Map<Integer, Reading> lastReadings = Map.of();
+  private final Map<Integer, Reading> lastReadings = new HashMap<>();
 
   /** The oldest first. */
   public record Samples(List<Sample> samples) {}
@@ -78,7 +79,8 @@ public final class TrafficHistory {
             nodes.add(new NodeRates(node, flow.rates()));
           }
         });
-    lastReadings = readings;
+    // A node that misses one sample has that time counted in its next.
+    lastReadings.putAll(readings);
     long nowMillis = sources.clock().millis();
     samples.removeIf(it -> it.time() < nowMillis - KEPT.toMillis() || it.time() >= nowMillis);
     flows.stream()

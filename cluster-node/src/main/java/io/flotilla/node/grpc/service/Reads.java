@@ -10,14 +10,13 @@ import io.flotilla.node.grpc.call.Relay;
 import io.flotilla.node.outcome.Parts;
 import io.flotilla.node.partition.Fetch;
 import io.flotilla.node.partition.Read;
+import io.flotilla.node.partition.StoredRecords;
 import io.flotilla.node.settings.NodeSettings;
 import io.flotilla.node.traffic.Traffic;
 import io.flotilla.v1.CommonProto.Failure;
 import io.flotilla.v1.RecordsProto.FetchRequest;
 import io.flotilla.v1.RecordsProto.FetchResponse;
 import io.netty.channel.EventLoop;
-import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -120,14 +119,10 @@ final class Reads {
             .setEndOffset(read.log().committedOffset());
     try (Slice slice = read.slice()) {
       if (slice != null) {
-        ByteBuffer bytes = ByteBuffer.allocate(slice.size());
-        slice.copyTo(bytes);
-        part.setEncoded(UnsafeByteOperations.unsafeWrap(bytes.array()))
+        part.setEncoded(UnsafeByteOperations.unsafeWrap(StoredRecords.bytesOf(slice).array()))
             .setNextOffset(slice.nextOffset());
       }
       return completedFuture(part.build());
-    } catch (IOException e) {
-      throw Refusal.of(Failure.Reason.STORAGE_FAILURE, "The log cannot be read: " + e);
     }
   }
 }
