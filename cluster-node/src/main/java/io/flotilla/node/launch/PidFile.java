@@ -28,7 +28,7 @@ final class PidFile {
   private static final long RUNNING = 101;
   private static final long SERVING = 102;
 
-  private static final Duration EXIT_TIME = Duration.ofSeconds(10);
+  private static final Duration EXIT_TIME = Duration.ofSeconds(5);
 
   /** Keeps claims reachable: a channel that is collected is closed, and loses its locks. */
   private static final List<Claim> HELD = new ArrayList<>();
@@ -99,14 +99,12 @@ final class PidFile {
     }
     try {
       Optional<ProcessHandle> process =
-          ProcessHandle.of(Long.parseLong(Files.readString(file).strip()));
+          ProcessHandle.of(Long.parseLong(Files.readString(file).strip())).filter(PidFile::isNode);
       // A process that is exiting loses its command line before its locks.
-      boolean exiting = process.filter(it -> it.info().commandLine().isEmpty()).isPresent();
-      if (process.filter(PidFile::isNode).isEmpty()
-          && !Wait.until(() -> !isRunning(), exiting ? EXIT_TIME : Duration.ZERO)) {
+      if (process.isEmpty() && !Wait.until(() -> !isRunning(), EXIT_TIME)) {
         throw new IOException("its node is running, but under another process id");
       }
-      return process.filter(PidFile::isNode);
+      return process;
     } catch (IOException | NumberFormatException e) {
       throw unusable(e);
     }
