@@ -32,8 +32,10 @@ RUN groupadd --gid 10001 flotilla \
     && useradd --uid 10001 --gid 10001 --home-dir /var/lib/flotilla --no-create-home flotilla \
     && install -d -o flotilla -g flotilla /var/lib/flotilla \
     && install -d /etc/flotilla
-# The archive of classes only shortens the start, so a builder too slow to make one goes without.
-RUN flotilla warm-up || true
+# The archive of classes only shortens the start, so a slow or emulating builder goes without.
+ARG BUILDPLATFORM
+ARG TARGETPLATFORM
+RUN [ "$BUILDPLATFORM" != "$TARGETPLATFORM" ] || flotilla warm-up || true
 COPY --chmod=644 docker/image/flotilla.properties /etc/flotilla/
 COPY --chmod=755 docker/image/flotilla-health /usr/local/bin/
 USER 10001:10001

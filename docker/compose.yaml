@@ -102,6 +102,8 @@ services:
       target: chaos
     volumes:
       - ..:/checkout
+    # SELinux would otherwise deny that mount, or have the checkout relabelled.
+    security_opt: [label=disable]
 
 networks:
   default:

@@ -8,9 +8,9 @@ from . import images, networks
 from .containers import Container
 from .system import Refusal, in_memory, run
 
-# The restart policy is the one key that is accepted and has no effect.
+IGNORED_KEYS = {"restart", "security_opt"}
 SERVICE_KEYS = set(
-    "build environment mem_limit networks ports profiles restart stop_grace_period volumes".split()
+    "build environment mem_limit networks ports profiles stop_grace_period volumes".split()
 )
 
 
@@ -35,7 +35,7 @@ class Project:
 
     def create(self, service: str, name: str) -> Container:
         spec = {key: it for key, it in self.model["services"][service].items() if it is not None}
-        if unknown := spec.keys() - SERVICE_KEYS:
+        if unknown := spec.keys() - SERVICE_KEYS - IGNORED_KEYS:
             raise Refusal(f"the keys {unknown} of {service} are not supported")
         context = Path(spec["build"]["context"])
         build = images.Build(context, context / spec["build"]["dockerfile"])

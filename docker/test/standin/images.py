@@ -72,6 +72,8 @@ class Build:
                 image.command = json.loads(text)
             case "HEALTHCHECK":
                 image.health_check = json.loads(text.removeprefix("CMD"))
+            case "ARG" if text in ("BUILDPLATFORM", "TARGETPLATFORM"):
+                image.environment[text] = "native"
             case "EXPOSE":
                 pass  # It only documents, in Docker too.
             case _:
