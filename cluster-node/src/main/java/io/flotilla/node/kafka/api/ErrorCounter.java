@@ -6,7 +6,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.ApiMessage;
@@ -15,10 +15,11 @@ import org.apache.kafka.common.protocol.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts the error codes in replies. Kafka's generated messages share no way to ask for those, but
- * they name their fields alike, so one walk serves every API and no handler can forget to count.
+ * Counts the errors of Kafka's APIs. Produce and Fetch count theirs where they refuse, so their
+ * success costs nothing. Other replies are searched: Kafka's generated messages share no way to ask
+ * for their errors, but they name their fields alike.
  */
-record ErrorCounter(Traffic traffic) implements Consumer<ApiMessage> {
+record ErrorCounter(Traffic traffic) {
   private static final ClassValue<List<Method>> GETTERS =
       new ClassValue<>() {
         @Override
@@ -29,20 +30,25 @@ record ErrorCounter(Traffic traffic) implements Consumer<ApiMessage> {
         }
       };
 
-  @Override
-  public void accept(ApiMessage reply) {
-    count(reply, reply.apiKey());
+  void count(ApiKeys api, Errors error) {
+    traffic.refused(Protocol.KAFKA, api.name, error.name());
   }
 
-  private void count(Message struct, short apiKey) {
+  void watch(ApiKeys api, CompletableFuture<? extends ApiMessage> reply) {
+    if (api != ApiKeys.PRODUCE && api != ApiKeys.FETCH) {
+      reply.thenAccept(message -> search(api, message));
+    }
+  }
+
+  private void search(ApiKeys api, Message struct) {
     for (Method getter : GETTERS.get(struct.getClass())) {
       Object value = valueOf(getter, struct);
       if (value instanceof Short code && code != Errors.NONE.code()) {
-        traffic.refused(Protocol.KAFKA, ApiKeys.forId(apiKey).name, Errors.forCode(code).name());
+        count(api, Errors.forCode(code));
       } else if (value instanceof Collection<?> parts && !parts.isEmpty()) {
         for (Object part : parts) {
           if (part instanceof Message inner) {
-            count(inner, apiKey);
+            search(api, inner);
           }
         }
       }

@@ -24,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.Errors;
 import org.jspecify.annotations.Nullable;
 
 /** Serves committed records from the leader, and takes a connection's partitions in turn. */
@@ -33,6 +34,7 @@ final class FetchHandler extends Handler<FetchRequestData> {
   private final Brokers brokers;
   private final Client client;
   private final Traffic traffic;
+  private final ErrorCounter errors;
   private final FetchSession session;
   private @Nullable Fetch running;
 
@@ -59,6 +61,7 @@ final class FetchHandler extends Handler<FetchRequestData> {
     this.brokers = brokers;
     this.client = client;
     this.traffic = traffic;
+    this.errors = new ErrorCounter(traffic);
     this.session = session;
   }
 
@@ -68,6 +71,7 @@ final class FetchHandler extends Handler<FetchRequestData> {
     try {
       parts = lookUp(session.apply(body, request.version()));
     } catch (Refusal e) {
+      errors.count(ApiKeys.FETCH, e.error());
       return completedFuture(new FetchResponseData().setErrorCode(e.code()));
     }
     List<Part> inTurn = inTurn(parts);
@@ -143,13 +147,15 @@ final class FetchHandler extends Handler<FetchRequestData> {
     return null;
   }
 
-  private static void addTo(FetchReply reply, Part part) {
+  private void addTo(FetchReply reply, Part part) {
     Read read = part.read();
     Throwable failure = read == null ? part.refusal() : read.failure();
     if (failure == null) {
       reply.addRecords(part.entry(), requireNonNull(read));
     } else {
-      reply.addError(part.entry(), part.topic(), Refusal.of(failure).error());
+      Errors error = Refusal.of(failure).error();
+      errors.count(ApiKeys.FETCH, error);
+      reply.addError(part.entry(), part.topic(), error);
     }
   }
 }

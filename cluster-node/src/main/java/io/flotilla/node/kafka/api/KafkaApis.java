@@ -54,6 +54,7 @@ public final class KafkaApis {
   /** The service for a client that came in on the listener of this name. */
   public Service serviceFor(Client client, String listenerName) {
     Brokers brokers = new Brokers(cluster, listenerName);
+    ErrorCounter errors = new ErrorCounter(traffic);
     Map<ApiKeys, Handler<?>> handlers = new EnumMap<>(ApiKeys.class);
     Stream.<Handler<?>>of(
             new ApiVersionsHandler(cluster, handlers.values()),
@@ -61,7 +62,8 @@ public final class KafkaApis {
             new ProduceHandler(
                 cluster,
                 brokers,
-                new Appender(client.loop(), workers, recompressor, clock, traffic)),
+                new Appender(client.loop(), workers, recompressor, clock, traffic),
+                errors),
             new FetchHandler(
                 settings, cluster, brokers, client, new FetchSession(fetchSessionRoom), traffic),
             new ListOffsetsHandler(cluster, new OffsetLookup(workers)),
@@ -91,7 +93,7 @@ public final class KafkaApis {
             new AlterConfigsHandler(cluster),
             new IncrementalAlterConfigsHandler(cluster))
         .forEach(handler -> handlers.put(handler.api(), handler));
-    return new Dispatcher(handlers, new ErrorCounter(traffic));
+    return new Dispatcher(handlers, errors);
   }
 
   private record Dispatcher(Map<ApiKeys, Handler<?>> handlers, ErrorCounter errors)
@@ -106,7 +108,7 @@ public final class KafkaApis {
     public CompletableFuture<? extends ApiMessage> serve(Request request) {
       CompletableFuture<? extends ApiMessage> reply =
           requireNonNull(handlers.get(request.api())).serve(request);
-      reply.thenAccept(errors);
+      errors.watch(request.api(), reply);
       return reply;
     }
 

@@ -41,12 +41,14 @@ final class ProduceHandler extends Handler<ProduceRequestData> {
   private final Cluster cluster;
   private final Brokers brokers;
   private final Appender appender;
+  private final ErrorCounter errors;
 
-  ProduceHandler(Cluster cluster, Brokers brokers, Appender appender) {
+  ProduceHandler(Cluster cluster, Brokers brokers, Appender appender, ErrorCounter errors) {
     super(ApiKeys.PRODUCE, ProduceRequestData.class, 3, 13);
     this.cluster = cluster;
     this.brokers = brokers;
     this.appender = appender;
+    this.errors = errors;
   }
 
   /** As Kafka does: librdkafka turns compression off unless version 0 is advertised. */
@@ -147,6 +149,7 @@ final class ProduceHandler extends Handler<ProduceRequestData> {
         @Nullable Topic topic, PartitionProduceResponse result, Throwable failure) {
       Refusal refusal = Refusal.of(failure);
       lastRefusal = refusal;
+      errors.count(ApiKeys.PRODUCE, refusal.error());
       boolean errorIsTooNew =
           refusal.error() == Errors.KAFKA_STORAGE_ERROR
               && request.version() < FIRST_VERSION_WITH_STORAGE_ERROR;
