@@ -26,7 +26,7 @@ class GroupTest {
     assertThat(nodes.run("group describe workers").rows())
         .contains(
             "TOTAL-LAG 3", "GROUP TOPIC PARTITION OFFSET LOG-END LAG LAG-TIME RETENTION OWNER")
-        .anyMatch(row -> row.matches("workers jobs 0 1 4 3 \\S+s 75.0% -"));
+        .anyMatch(row -> row.matches("workers jobs 0 1 4 3 \\S+s 0.0% -"));
     assertThat(nodes.run("consume jobs -g workers --to-end").out()).isEqualTo("b\nc\nd\n");
     assertThat(nodes.run("consume jobs -g workers --to-end").out()).isEmpty();
   }

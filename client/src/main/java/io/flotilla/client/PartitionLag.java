@@ -21,9 +21,9 @@ public record PartitionLag(
    *
    * @param records those that are unread and still there
    * @param age of the oldest of them: zero if there is none, and empty if it has no timestamp
-   * @param share of all that the partition retains, from 0 to 1
+   * @param share how much of the topic's retention they have used up, by age or size, from 0 to 1
    * @param deletedUnread how many were deleted before the group read them
-   * @param warning a sentence, if unread records are gone or are the next to go
+   * @param warning a sentence, if unread records are gone or soon will be
    */
   public record Lag(
       long records,

@@ -30,7 +30,7 @@ export function retentionShare(lag) {
   }
   const bar = gauge(
     lag.share,
-    "Unread share of what is retained",
+    "Share of retention used up",
     lag.warning ? warningTone(lag) : "",
   );
   return h("span", { class: "share" }, bar, h("span", {}, percent(lag.share)));
@@ -54,7 +54,7 @@ export const LAG_COLUMNS = [
   },
   {
     title: "Retention",
-    hint: "The unread share of what a partition retains. At 100%, the next record to be deleted is unread.",
+    hint: "How much of the topic's retention the unread records have used up, by age or by size. At 100% they may be deleted.",
     numeric: true,
     cell: ({ lag }) => retentionShare(lag),
     sortBy: ({ lag }) => lag?.share,

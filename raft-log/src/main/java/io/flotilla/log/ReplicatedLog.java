@@ -82,6 +82,12 @@ public interface ReplicatedLog {
    */
   CompletableFuture<Slice> readAtTimestamp(long timestampMillis, long fromOffset);
 
+  /**
+   * About how many bytes the committed batches from an offset on take. The segment that holds the
+   * offset counts in proportion to its offsets, and later ones exactly. No file is read.
+   */
+  long bytesFrom(long offset);
+
   /** The highest {@code maxTimestamp} in any segment, or -1. It may be of a deleted record. */
   long maxTimestamp();
 

@@ -68,12 +68,13 @@ public final class LagAnswers {
       if (partition != null) {
         long start = partition.log().startOffset();
         long end = partition.log().committedOffset();
-        extents.put(probe, new Extent(start, end, -1));
+        long bytes = partition.log().bytesFrom(Math.max(probe.offset(), start));
+        extents.put(probe, new Extent(start, end, -1, bytes));
         if (probe.offset() >= 0 && Math.max(probe.offset(), start) < end) {
           reads =
               reads
                   .thenCompose(done -> timestampAt(partition, probe.offset(), deadlineNanos))
-                  .thenAccept(millis -> extents.put(probe, new Extent(start, end, millis)));
+                  .thenAccept(millis -> extents.put(probe, new Extent(start, end, millis, bytes)));
         }
       }
     }

@@ -68,18 +68,14 @@ final class LagCodec {
               write(out, it.getKey());
               out.int64(extent.startOffset())
                   .int64(extent.endOffset())
-                  .int64(extent.oldestUnreadMillis());
+                  .int64(extent.oldestUnreadMillis())
+                  .int64(extent.unreadBytes());
             })
         .toBytes();
   }
 
   static Map<Probe, Extent> decodeExtents(byte[] bytes) {
-    return read(
-            bytes,
-            in ->
-                in.list(
-                    () -> Map.entry(readProbe(in), new Extent(in.int64(), in.int64(), in.int64()))))
-        .stream()
+    return read(bytes, in -> in.list(() -> Map.entry(readProbe(in), readExtent(in)))).stream()
         .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
@@ -94,6 +90,10 @@ final class LagCodec {
 
   private static Probe readProbe(Decoder in) {
     return new Probe(MemberFormat.readPartition(in), in.int64());
+  }
+
+  private static Extent readExtent(Decoder in) {
+    return new Extent(in.int64(), in.int64(), in.int64(), in.int64());
   }
 
   private static void write(Encoder out, Position position) {

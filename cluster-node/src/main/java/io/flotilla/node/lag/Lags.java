@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.flotilla.log.Leadership;
+import io.flotilla.log.LogPolicy;
 import io.flotilla.log.host.LogHost;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.groups.Groups;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -41,14 +43,31 @@ public final class Lags {
   private final Groups groups;
   private final InstantSource clock;
   private final Executor worker;
+  private final Duration callTimeout;
 
   /** The worker does the sums, which are too many for an event loop. */
   public Lags(Cluster cluster, LogHost host, Groups groups, InstantSource clock, Executor worker) {
+    this(cluster, host, groups, clock, worker, CALL_TIMEOUT);
+  }
+
+  private Lags(
+      Cluster cluster,
+      LogHost host,
+      Groups groups,
+      InstantSource clock,
+      Executor worker,
+      Duration callTimeout) {
     this.cluster = cluster;
     this.host = host;
     this.groups = groups;
     this.clock = clock;
     this.worker = worker;
+    this.callTimeout = callTimeout;
+  }
+
+  /** The same, for a caller that would rather do without a node's figures than wait longer. */
+  public Lags within(Duration timeout) {
+    return new Lags(cluster, host, groups, clock, worker, timeout);
   }
 
   /** One row for each partition that the group owns or has an offset for; none if it is unknown. */
@@ -98,21 +117,24 @@ public final class Lags {
   }
 
   private <T> CompletableFuture<T> ask(int nodeId, LagCall call, Function<byte[], T> decoder) {
-    return host.call(nodeId, LagCodec.encode(call), CALL_TIMEOUT).thenApplyAsync(decoder, worker);
+    return host.call(nodeId, LagCodec.encode(call), callTimeout).thenApplyAsync(decoder, worker);
   }
 
   private List<PartitionLag> rowsOf(List<Position> positions, Map<Probe, Extent> extents) {
     long nowMillis = clock.millis();
+    Map<String, LogPolicy> policies = new HashMap<>();
     List<PartitionLag> rows = new ArrayList<>();
     for (Position position : positions) {
       Topic topic = cluster.image().topic(position.partition().topicId());
       Extent extent = extents.get(Probe.of(position));
       OptionalLong committed = position.committedOffset();
       if (topic != null) {
+        LogPolicy policy =
+            policies.computeIfAbsent(topic.name(), name -> cluster.settings(topic).logPolicy());
         Lag lag =
             extent == null || committed.isEmpty()
                 ? null
-                : Lag.of(committed.getAsLong(), extent, nowMillis);
+                : Lag.of(committed.getAsLong(), extent, policy, nowMillis);
         rows.add(new PartitionLag(topic.name(), position, extent, lag));
       }
     }

@@ -42,7 +42,7 @@ final class LagMetrics {
     Family<Number> share =
         sheet.gauge(
             "group_lag_retention_ratio",
-            "Those records as a share of all that the partition retains, from 0 to 1.");
+            "How much of retention those records have used up, by age or size, from 0 to 1.");
     Family<Number> deleted =
         sheet.gauge(
             "group_deleted_unread_records",

@@ -225,6 +225,11 @@ final class LogHandle implements ReplicatedLog {
   }
 
   @Override
+  public long bytesFrom(long offset) {
+    return log.segments().reader().bytesFrom(offset);
+  }
+
+  @Override
   public long maxTimestamp() {
     return log.segments().reader().maxTimestamp();
   }

@@ -28,6 +28,20 @@ public final class SegmentReader {
     return log.segments().stream().mapToLong(it -> it.index().last().position()).sum();
   }
 
+  /** The segment that holds the offset counts in proportion, so that no file is read. */
+  public long bytesFrom(long offset) {
+    long bytes = 0;
+    for (Segment segment : log.segments()) {
+      EntryEnd last = segment.index().last();
+      long offsets = last.offset() - segment.index().origin().offset();
+      long ahead = last.offset() - offset;
+      if (ahead > 0) {
+        bytes += Math.round(last.position() * Math.min(1, (double) ahead / offsets));
+      }
+    }
+    return bytes;
+  }
+
   public long maxTimestamp() {
     return log.segments().stream()
         .mapToLong(it -> it.index().last().maxTimestamp())

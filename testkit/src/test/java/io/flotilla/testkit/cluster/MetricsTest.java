@@ -14,6 +14,7 @@ import io.flotilla.testkit.EmbeddedCluster;
 import io.flotilla.testkit.http.Page;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -111,8 +112,8 @@ class MetricsTest {
                           + ",partition=\"0\",topic=\"lagged\"} 1.0\n");
               assertThat(page.values("flotilla_group_lag_records", "lagged"))
                   .containsExactlyInAnyOrder(0.0, 1.0);
-              assertThat(page.values("flotilla_group_lag_retention_ratio", escaped))
-                  .containsExactly(0.25);
+              assertThat(page.sum("flotilla_group_lag_retention_ratio", escaped))
+                  .isStrictlyBetween(0.0, 120.0 / Duration.ofDays(7).toSeconds());
               assertThat(page.sum("flotilla_group_lag_seconds", escaped))
                   .isStrictlyBetween(0.0, 120.0);
             });

@@ -185,13 +185,16 @@ class BrowserTest {
 
   @Test
   void aGroupShowsItsOwnerItsTrendAndAWarningAndItsNamesStayText() {
-    shop.topic("consumed", 1);
+    client
+        .admin()
+        .createTopic(
+            NewTopic.named("consumed").withPartitions(1).withSetting("retention.bytes", "100"));
     shop.fill("consumed", 20);
     shop.commit(MARKUP, "consumed", 1);
     shop.commit("far ahead", "consumed", Long.MAX_VALUE - 1);
     try (Consumer member = shop.join(MARKUP, "consumed")) {
       open("#/groups");
-      browser.awaitText("tbody", MARKUP + " The group is near the start", "stable consumed 19 ");
+      browser.awaitText("tbody", MARKUP + " Retention will soon delete", "stable consumed 19 ");
       assertNoMarkupTookEffect();
       browser.find("tbody a[href*=img]").click();
       browser.awaitText("h1", MARKUP);

@@ -198,6 +198,30 @@ class EndpointsTest {
   }
 
   @Test
+  void aGroupIsWarnedOnlyOnceItsUnreadRecordsNearALimitOfRetention() throws Exception {
+    shop.topic("kept", 1);
+    shop.write(
+        NewRecord.of("kept", "old").withTimestamp(Instant.now().minus(Duration.ofHours(160))));
+    shop.fill("kept", 99);
+    shop.commit("late", "kept", 0);
+    shop.commit("early", "kept", 1);
+    assertThat(get(1, "group?id=late").at("/summary/lag/warning").asText()).contains("soon");
+    assertThat(get(1, "group?id=early").at("/summary/lag/warning").isNull()).isTrue();
+
+    shop.client()
+        .admin()
+        .createTopic(
+            NewTopic.named("small").withPartitions(1).withSetting("retention.bytes", "200"));
+    shop.fill("small", 100);
+    shop.commit("late in size", "small", 0);
+    shop.commit("early in size", "small", 99);
+    assertThat(get(1, "group?id=late+in+size").at("/summary/lag/warning").asText())
+        .contains("soon");
+    assertThat(get(1, "group?id=early+in+size").at("/summary/lag/share").asDouble())
+        .isStrictlyBetween(0.0, 0.9);
+  }
+
+  @Test
   void trafficOfEveryNodeShowsOnOne() {
     shop.topic("busy", 1);
     int leader = shop.client().admin().topic("busy").partitions().get(0).leader().orElseThrow();

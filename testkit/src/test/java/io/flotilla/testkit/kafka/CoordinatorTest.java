@@ -189,10 +189,10 @@ class CoordinatorTest {
                   List.<Object>of(
                       it.records(),
                       it.age().orElseThrow().toHours(),
-                      it.share(),
+                      (long) (it.share() * Duration.ofDays(7).toHours()),
                       it.deletedUnread()))
           .containsExactly(
-              List.of(3L, 3L, 0.3, 0L), List.of(4L, 4L, 1.0, 4L), List.of(0L, 0L, 0.0, 0L));
+              List.of(3L, 3L, 3L, 0L), List.of(4L, 4L, 4L, 4L), List.of(0L, 0L, 0L, 0L));
     }
     Lags lags = FLEET.cluster().node(1).lags();
     assertThat(FLEET.cluster().node(coordinator).lags().ofGroupsHere().get())
