@@ -2,6 +2,7 @@ package io.flotilla.bench.work;
 
 import io.flotilla.bench.cluster.Programs;
 import io.flotilla.bench.cluster.Stopwatch;
+import io.flotilla.load.Measurement;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -22,7 +23,13 @@ final class Throughput {
     try (Producers producers = new Producers(stage, shape)) {
       producers.writeFor(stage.leadIn());
       Stopwatch stopwatch = new Stopwatch(stage.brokers());
-      return Figure.throughput(producers.writeFor(length).records(), stopwatch);
+      Measurement writes = producers.writeFor(length);
+      List<Figure> figures = new ArrayList<>(Figure.throughput(writes.records(), stopwatch));
+      // Flat out, this is mostly the wait in the producer's memory.
+      if (!shape.waits()) {
+        figures.add(Figure.Kind.P99.inMillis(writes.latency().p99()));
+      }
+      return figures;
     }
   }
 

@@ -10,6 +10,7 @@ import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.MethodDescriptor;
 import io.grpc.netty.NettyChannelBuilder;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import java.util.ArrayList;
@@ -24,6 +25,8 @@ public final class Nodes {
 
   /** A fixed window: tuning it takes a ping for each round trip. */
   private static final int WINDOW_BYTES = 8 << 20;
+
+  private static final int MAX_READ_BYTES = 1 << 20;
 
   private static final int PING_SECONDS = 10;
 
@@ -97,6 +100,9 @@ public final class Nodes {
             InsecureChannelCredentials.create())
         .eventLoopGroup(loop.eventLoop())
         .channelType(NioSocketChannel.class)
+        .withOption(
+            ChannelOption.RECVBUF_ALLOCATOR,
+            new AdaptiveRecvByteBufAllocator(64, 2 << 10, MAX_READ_BYTES))
         .withOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_MILLIS)
         .directExecutor()
         .disableRetry()

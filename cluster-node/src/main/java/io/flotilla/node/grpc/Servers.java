@@ -18,6 +18,7 @@ import io.grpc.netty.NettyServerBuilder;
 import io.grpc.protobuf.services.HealthStatusManager;
 import io.grpc.protobuf.services.ProtoReflectionServiceV1;
 import io.netty.buffer.ByteBufAllocator;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
@@ -42,6 +43,8 @@ final class Servers implements AutoCloseable {
 
   /** A fixed window: tuning it takes a ping for each round trip, which is a write for each call. */
   private static final int WINDOW_BYTES = 4 << 20;
+
+  private static final int MAX_READ_BYTES = 1 << 20;
 
   /** Finds a client that has vanished, and so frees the replies that wait for it. */
   private static final int PING_SECONDS = 60;
@@ -111,6 +114,9 @@ final class Servers implements AutoCloseable {
         .workerEventLoopGroup(loops)
         .channelFactory(() -> new BoundChannel(socket))
         .withChildOption(ChannelOption.ALLOCATOR, ByteBufAllocator.DEFAULT)
+        .withChildOption(
+            ChannelOption.RECVBUF_ALLOCATOR,
+            new AdaptiveRecvByteBufAllocator(64, 2 << 10, MAX_READ_BYTES))
         .directExecutor()
         .maxInboundMessageSize(Relay.MAX_MESSAGE_BYTES)
         .maxConcurrentCallsPerConnection(MAX_CALLS_PER_CONNECTION)
