@@ -9,6 +9,7 @@ import { live } from "../ui/live.js";
 import { dataTable } from "../ui/table.js";
 import { card, emptyState, facts, heading, notice } from "../ui/widgets.js";
 import {
+  doubtsOf,
   LAG_COLUMNS,
   LAG_EVERY_MILLIS,
   lagRecords,
@@ -79,8 +80,9 @@ function summaryOf({ id, state, protocol, coordinator, lag }) {
     lag?.unknownPartitions > 0 &&
       notice(
         "warn",
-        `The lag in ${count(lag.unknownPartitions, "partition")} is unknown: no leader answers.`,
+        `The lag in ${count(lag.unknownPartitions, "partition")} is unknown: no leader has answered.`,
       ),
+    doubtsOf(lag).map((sentence) => notice("warn", sentence)),
     facts("tiles", [
       ["State", stateBadge(state)],
       ["Lag", lagRecords(lag)],
@@ -141,7 +143,13 @@ export function groupPage({ id = "" }, signal) {
   return [
     heading(id || "(no name)", { title: "Consumer groups", href: "#/groups" }),
     live(
-      { signal, everyMillis: LAG_EVERY_MILLIS, load: () => get("group", { id }), show },
+      {
+        signal,
+        everyMillis: LAG_EVERY_MILLIS,
+        glance: () => get("group", { id, hurry: 1 }),
+        load: () => get("group", { id }),
+        show,
+      },
       summary,
       h(
         "div",

@@ -1,7 +1,7 @@
 // How lag and a group's state are shown, for a whole group and for one partition.
 
 import { h } from "../lib/dom.js";
-import { duration, number, percent, UNKNOWN } from "../lib/format.js";
+import { count, duration, number, percent, UNKNOWN } from "../lib/format.js";
 import { badge, gauge } from "../ui/widgets.js";
 
 export const LAG_EVERY_MILLIS = 2000;
@@ -25,14 +25,10 @@ export function lagRecords(lag) {
 }
 
 export function retentionShare(lag) {
-  if (lag === null || (lag.unknownPartitions > 0 && lag.share === 0)) {
+  if (lag === null || (lag.unknownPartitions > 0 && !lag.share)) {
     return UNKNOWN;
   }
-  const bar = gauge(
-    lag.share,
-    "Share of retention used up",
-    lag.warning ? warningTone(lag) : "",
-  );
+  const bar = gauge(lag.share, "Share of retention used up", lag.warning ? warningTone(lag) : "");
   return h("span", { class: "share" }, bar, h("span", {}, percent(lag.share)));
 }
 
@@ -61,6 +57,18 @@ export const LAG_COLUMNS = [
   },
 ];
 
+/** Why a group may be further behind than its figures say. */
+export function doubtsOf(lag) {
+  const partitions = (amount) => count(amount, "partition");
+  return [
+    lag?.uncommittedPartitions > 0 &&
+      `The lag leaves out ${partitions(lag.uncommittedPartitions)} with records but no commit.`,
+    lag?.overshotPartitions > 0 &&
+      `The committed offset is beyond the end in ${partitions(lag.overshotPartitions)}.`,
+  ].filter(Boolean);
+}
+
 export function warningLine(lag) {
-  return lag?.warning && h("small", { class: `warning ${warningTone(lag)}` }, lag.warning);
+  const sentence = lag?.warning ?? doubtsOf(lag)[0];
+  return sentence && h("small", { class: `warning ${warningTone(lag)}` }, sentence);
 }

@@ -51,7 +51,7 @@ export function groupsPage(_parameters, signal) {
             h("code", {}, "flotilla consume greetings --group readers"),
             " starts one.",
           )
-        : emptyState("No group can be reached."),
+        : emptyState("No group has been reached yet."),
   });
 
   function show({ groups, complete }) {
@@ -60,7 +60,10 @@ export function groupsPage(_parameters, signal) {
     update(
       gaps,
       !complete &&
-        notice("warn", "Some groups may be missing: their coordinator is down, or still starting."),
+        notice(
+          "warn",
+          "Some groups may be missing: their coordinator is down, slow or still starting.",
+        ),
     );
     table.show(groups);
   }
@@ -68,7 +71,13 @@ export function groupsPage(_parameters, signal) {
   return [
     heading("Consumer groups"),
     live(
-      { signal, everyMillis: LAG_EVERY_MILLIS, load: () => get("groups"), show },
+      {
+        signal,
+        everyMillis: LAG_EVERY_MILLIS,
+        glance: () => get("groups", { hurry: 1 }),
+        load: () => get("groups"),
+        show,
+      },
       gaps,
       h("div", { class: "card" }, table.element),
     ),

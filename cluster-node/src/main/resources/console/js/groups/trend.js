@@ -2,6 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { compact } from "../lib/format.js";
+import { doubtsOf } from "./lag.js";
 
 const KEPT_MILLIS = 5 * 60 * 1000;
 const JUDGED_MILLIS = 30 * 1000;
@@ -26,6 +27,7 @@ export function remember(groups) {
             records: lag.records,
             missed: lag.records + lag.deletedUnread,
             ageMillis: lag.ageMillis,
+            isInDoubt: doubtsOf(lag).length > 0,
           };
     histories.set(id, [...historyOf(id), point]);
   }
@@ -57,7 +59,8 @@ function directionOf(points) {
   const amounts = points.map((point) => Number(point.missed));
   const change = mean(late, "missed") - mean(early, "missed");
   if (Math.abs(change) <= (Math.max(...amounts) - Math.min(...amounts)) / 3) {
-    return { tone: "idle", words: amounts.at(-1) === 0 ? "caught up" : "steady" };
+    const isCaughtUp = amounts.at(-1) === 0 && !points.at(-1).isInDoubt;
+    return { tone: "idle", words: isCaughtUp ? "caught up" : "steady" };
   }
   const rate = `${compact(Math.abs(change) / ((mean(late, "time") - mean(early, "time")) / 1000))}/s`;
   return change > 0
@@ -65,11 +68,12 @@ function directionOf(points) {
     : { tone: "good", words: `shrinking ${rate}` };
 }
 
+/** Its scale starts at zero, so that a small change looks small. */
 function sparkline(points) {
   const amounts = points.map((point) => Number(point.missed));
-  const [least, most] = [Math.min(...amounts), Math.max(...amounts)];
+  const most = Math.max(1, ...amounts);
   const corners = amounts.map((amount, index) => {
-    const height = most > least ? (amount - least) / (most - least) : 0.5;
+    const height = amount / most;
     return `${((index * WIDTH) / (amounts.length - 1)).toFixed(1)},${(HEIGHT - 2 - height * (HEIGHT - 4)).toFixed(1)}`;
   });
   return h(

@@ -106,16 +106,21 @@ export function readTail({ source, list, status, signal, isPaused, onState }) {
     update(status, list.childElementCount === 0 && whyEmpty(page, "There are no recent records."));
   }
 
+  const heldBy = () =>
+    (isPaused() && "Paused") || (isBeingRead(list) && "Waiting while you read") || null;
+
   async function step() {
-    const state =
-      (isPaused() && "Paused") || (isBeingRead(list) && "Waiting while you read") || null;
-    onState(state);
-    if (state === null) {
-      await advance().catch(
-        (error) =>
-          signal.aborted || update(status, error.status > 0 && notice("warn", error.message)),
-      );
+    let failure = null;
+    if (heldBy() === null) {
+      failure = await advance().catch((error) => error);
     }
+    if (signal.aborted) {
+      return;
+    }
+    if (failure) {
+      update(status, failure.status !== 0 && notice("warn", failure.message));
+    }
+    onState(heldBy() ?? (failure && "Trying again"));
   }
 
   poll({ signal, everyMillis: 1000, step });

@@ -25,7 +25,7 @@ function partsOf(record) {
 }
 
 /** A record alone on a page may be much longer than one of many, so `loadAlone` gets more of it. */
-function bodyOf(record, loadAlone) {
+function bodyOf(record, loadAlone, onMore) {
   const contents = [record.key, record.value, ...record.headers.map((header) => header.value)];
   const isCut = contents.some((content) => content?.truncated);
   const failure = h("span", { role: "status" });
@@ -39,7 +39,9 @@ function bodyOf(record, loadAlone) {
 
   async function showMore() {
     try {
-      body.replaceChildren(h("div", {}, partsOf(await loadAlone(record.offset))));
+      const longer = await loadAlone(record.offset);
+      body.replaceChildren(h("div", {}, partsOf(longer)));
+      onMore(longer);
       body.focus({ preventScroll: true });
     } catch (error) {
       failure.textContent = error.message;
@@ -49,7 +51,18 @@ function bodyOf(record, loadAlone) {
   return body;
 }
 
+/** JSON cannot be told from other text by its start alone. */
+function kindLineOf({ value }) {
+  const kind = kindOf(value);
+  return [
+    bytes(value?.size),
+    badge("idle", kind === "text" && value.truncated ? "cut short" : kind),
+  ];
+}
+
 export function recordRow(record, loadAlone) {
+  const kind = h("span", { class: "kind" }, kindLineOf(record));
+  const onMore = (longer) => kind.replaceChildren(...kindLineOf(longer));
   const summary = h(
     "summary",
     {},
@@ -57,9 +70,11 @@ export function recordRow(record, loadAlone) {
     h("span", { class: "time" }, timestamp(record.timestamp)),
     h("span", { class: "key name" }, preview(record.key)),
     h("span", { class: "value name" }, preview(record.value)),
-    h("span", { class: "kind" }, bytes(record.value?.size), badge("idle", kindOf(record.value))),
+    kind,
   );
   const row = h("details", { class: "record" }, summary);
-  row.addEventListener("toggle", () => row.append(bodyOf(record, loadAlone)), { once: true });
+  row.addEventListener("toggle", () => row.append(bodyOf(record, loadAlone, onMore)), {
+    once: true,
+  });
   return row;
 }

@@ -14,12 +14,17 @@ const TABS = [
   ["Settings", "/topic/settings"],
 ];
 
+/** Records are counted by their offsets, and compaction leaves gaps in those. */
+export function recordsOf({ records, compacted }) {
+  return `${compacted && records > 0 ? "at most " : ""}${number(records)}`;
+}
+
 function figuresOf({ summary, minInSync }) {
   return facts("tiles", [
     ["State", troubleBadge(summary.trouble)],
     ["Partitions", number(summary.partitions)],
     ["Replicas", [number(summary.replicas), h("small", {}, ` acks=all needs ${minInSync}`)]],
-    ["Records", number(summary.records)],
+    ["Records", recordsOf(summary)],
     ["Size", bytes(summary.bytes)],
   ]);
 }

@@ -5,19 +5,10 @@ import { h } from "../lib/dom.js";
 import { bytes, number } from "../lib/format.js";
 import { topicLink } from "../lib/links.js";
 import { live } from "../ui/live.js";
-import { dataTable } from "../ui/table.js";
+import { dataTable, figure } from "../ui/table.js";
 import { badge, emptyState, heading } from "../ui/widgets.js";
+import { recordsOf } from "./frame.js";
 import { troubleBadge } from "./trouble.js";
-
-function figure(title, field, format, hint) {
-  return {
-    title,
-    hint,
-    numeric: true,
-    cell: (topic) => format(topic[field]),
-    sortBy: (topic) => topic[field],
-  };
-}
 
 const COLUMNS = [
   {
@@ -30,15 +21,10 @@ const COLUMNS = [
     cell: (topic) => troubleBadge(topic.trouble),
     sortBy: (topic) => topic.trouble ?? "~",
   },
-  figure("Partitions", "partitions", number),
-  figure("Replicas", "replicas", number),
-  figure(
-    "Records",
-    "records",
-    number,
-    "Counted by offsets, so at most this many in a compacted topic",
-  ),
-  figure("Size", "bytes", bytes, "Of one replica of each partition"),
+  figure("Partitions", (topic) => topic.partitions, number),
+  figure("Replicas", (topic) => topic.replicas, number),
+  { title: "Records", numeric: true, cell: recordsOf, sortBy: (topic) => topic.records },
+  figure("Size", (topic) => topic.bytes, bytes, "Of one replica of each partition"),
 ];
 
 export function topicsPage(_parameters, signal) {

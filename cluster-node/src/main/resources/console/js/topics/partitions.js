@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { bytes, number, UNKNOWN } from "../lib/format.js";
 import { recordsLink } from "../lib/links.js";
 import { ROLES, replicaLegend, roleOf } from "../ui/replicas.js";
-import { dataTable } from "../ui/table.js";
+import { dataTable, figure } from "../ui/table.js";
 import { topicFrame } from "./frame.js";
 import { troubleBadge } from "./trouble.js";
 
@@ -19,11 +19,6 @@ function replicasOf({ place, downNodes }) {
     );
   });
   return h("div", { class: "squares row" }, squares);
-}
-
-function figure(title, field, format, hint) {
-  const valueIn = (row) => row.contents?.[field];
-  return { title, hint, numeric: true, cell: (row) => format(valueIn(row)), sortBy: valueIn };
 }
 
 function columnsOf(name) {
@@ -41,9 +36,9 @@ function columnsOf(name) {
     },
     { title: "Replicas", hint: "Their nodes, with the preferred leader first", cell: replicasOf },
     { title: "In sync", cell: ({ place }) => place.inSync.join(", ") || UNKNOWN },
-    figure("Start offset", "startOffset", number, "That of the oldest record"),
-    figure("End offset", "endOffset", number, "That of the next record"),
-    figure("Size", "bytes", bytes),
+    figure("Start offset", (row) => row.contents?.startOffset, number, "That of the oldest record"),
+    figure("End offset", (row) => row.contents?.endOffset, number, "That of the next record"),
+    figure("Size", (row) => row.contents?.bytes, bytes),
     {
       title: "Records",
       numeric: true,

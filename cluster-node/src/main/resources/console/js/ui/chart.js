@@ -24,10 +24,11 @@ function withGaps(points) {
 
 function optionsOf({ area, keys, format, onCursor }) {
   const axis = { stroke: colourOf(area), font: FONT, ticks: { show: false } };
-  const lineOf = (key) => ({
+  const lineOf = (key, index) => ({
     stroke: colourOf(key),
     fill: () => colourOf(key)().replace(/rgb\((.*)\)/, "rgba($1, 0.08)"),
     width: 2,
+    dash: index > 0 ? [6, 4] : [],
     points: { size: 5, show: false, filter: isolatedPoints },
   });
   return {

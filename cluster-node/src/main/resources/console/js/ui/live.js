@@ -8,9 +8,10 @@ const NOT_FOUND = 404;
 
 /**
  * Calls `show` with each answer of `load`, and reveals the content after the first. When a request
- * fails the last answer stays, unless what it described is gone.
+ * fails the last answer stays, unless what it described is gone. Where `load` may wait long,
+ * `glance` is asked first, for an answer that is quick and may have gaps.
  */
-export function live({ load, show, everyMillis = 1000, ...polling }, ...children) {
+export function live({ glance, load, show, everyMillis = 1000, ...polling }, ...children) {
   const status = h("div", { role: "status" }, h("p", { class: "loading" }, "Loading…"));
   const content = h("div", { class: "stack", hidden: true }, children);
 
@@ -36,6 +37,14 @@ export function live({ load, show, everyMillis = 1000, ...polling }, ...children
     }
   }
 
-  poll({ ...polling, everyMillis, step: () => load().then(answered).catch(failed) });
+  async function start() {
+    // Whatever is wrong with a glance, the first step reports it if it lasts.
+    await glance?.()
+      .then(answered)
+      .catch(() => {});
+    poll({ ...polling, everyMillis, step: () => load().then(answered).catch(failed) });
+  }
+
+  start();
   return h("div", { class: "live" }, status, content);
 }

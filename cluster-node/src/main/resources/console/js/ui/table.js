@@ -2,7 +2,7 @@
 
 import { h, update } from "../lib/dom.js";
 import { count, number } from "../lib/format.js";
-import { emptyState } from "./widgets.js";
+import { emptyState, facts } from "./widgets.js";
 
 const FIRST_ROWS = 100;
 const NAMES = new Intl.Collator("en", { numeric: true });
@@ -13,6 +13,20 @@ function compare(a, b) {
     return NAMES.compare(a, b);
   }
   return Number((a ?? -1) > (b ?? -1)) - Number((a ?? -1) < (b ?? -1));
+}
+
+/** A column of one number from each row. */
+export function figure(title, valueIn, format, hint) {
+  return { title, hint, numeric: true, cell: (row) => format(valueIn(row)), sortBy: valueIn };
+}
+
+/** The hints again, since neither a keyboard nor a finger can hover. */
+function hintsOf(columns) {
+  const pairs = columns.filter((it) => it.hint).map((it) => [it.title, it.hint]);
+  return (
+    pairs.length > 0 &&
+    h("details", { class: "hints" }, h("summary", {}, "What the columns mean"), facts("", pairs))
+  );
 }
 
 /**
@@ -34,6 +48,7 @@ export function dataTable({ noun, columns, key, searchIn, empty }) {
   const tally = h("span", { class: "muted" });
   const tools = h("div", { class: "tools" }, search, tally);
   const body = h("div", {});
+  const hints = h("div", {}, hintsOf(columns));
 
   function sortBy(column) {
     order = {
@@ -82,6 +97,7 @@ export function dataTable({ noun, columns, key, searchIn, empty }) {
 
   function draw() {
     const found = matching();
+    hints.hidden = found.length === 0;
     tools.hidden = !searchIn || rows.length === 0;
     update(
       tally,
@@ -121,7 +137,7 @@ export function dataTable({ noun, columns, key, searchIn, empty }) {
   }
 
   return {
-    element: h("div", { class: "listing" }, tools, body),
+    element: h("div", { class: "listing" }, tools, body, hints),
     show(latest) {
       rows = latest;
       draw();

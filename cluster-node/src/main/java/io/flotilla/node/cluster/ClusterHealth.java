@@ -51,15 +51,15 @@ public final class ClusterHealth {
    */
   public static List<String> problems(Cluster cluster, Function<Registration, String> addressOf) {
     MetadataImage image = cluster.image();
-    List<Integer> live = cluster.liveNodes().stream().map(Registration::nodeId).toList();
+    List<Integer> down = downNodes(cluster);
     List<String> problems = new ArrayList<>();
     if (cluster.isCutOff()) {
       problems.add(
           "There is no majority: node %d reaches %d of the %d nodes."
-              .formatted(cluster.nodeId(), live.size(), image.nodes().size()));
+              .formatted(cluster.nodeId(), cluster.liveNodes().size(), image.nodes().size()));
     }
     for (Registration node : image.nodes()) {
-      if (!live.contains(node.nodeId())) {
+      if (down.contains(node.nodeId())) {
         String address = addressOf.apply(node);
         problems.add(
             "Node "
@@ -70,6 +70,15 @@ public final class ClusterHealth {
     }
     troubled(cluster, image).forEach((trouble, names) -> problems.add(sentence(trouble, names)));
     return problems;
+  }
+
+  /** The ids of the registered nodes that are not live. */
+  public static List<Integer> downNodes(Cluster cluster) {
+    List<Integer> live = cluster.liveNodes().stream().map(Registration::nodeId).toList();
+    return cluster.image().nodes().stream()
+        .map(Registration::nodeId)
+        .filter(id -> !live.contains(id))
+        .toList();
   }
 
   private static Map<Trouble, List<String>> troubled(Cluster cluster, MetadataImage image) {

@@ -61,10 +61,14 @@ final class Endpoints {
       case "/api/topics" -> topics.list();
       case "/api/topic" -> topics.describe(query.text("name"));
       case "/api/records" -> records.page(wantedBy(query));
-      case "/api/groups" -> groups.list();
-      case "/api/group" -> groups.describe(query.text("id"));
+      case "/api/groups" -> groups.list(isHurried(query));
+      case "/api/group" -> groups.describe(query.text("id"), isHurried(query));
       default -> throw new HttpRefusal(404, "There is no such endpoint.");
     };
+  }
+
+  private static boolean isHurried(Query query) {
+    return query.within("hurry", 0, 1, 0) == 1;
   }
 
   private static RecordPages.Wanted wantedBy(Query query) {

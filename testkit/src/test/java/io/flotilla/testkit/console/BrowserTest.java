@@ -38,6 +38,17 @@ import org.openqa.selenium.Keys;
 class BrowserTest {
   private static final String MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>";
 
+  /** A ring lasts a few seconds, so the page itself notes each one as it appears. */
+  private static final String COLLECT_RINGS =
+      """
+      window.ringed = new Set();
+      new MutationObserver(() => {
+        for (const it of document.querySelectorAll(`${arguments[0]}.leader.moved`)) {
+          ringed.add(it.textContent);
+        }
+      }).observe(document.body, { subtree: true, attributes: true, childList: true });
+      """;
+
   @TempDir static Path directory;
   private static ProcessCluster cluster;
   private static FlotillaClient client;
@@ -120,6 +131,8 @@ class BrowserTest {
     browser.awaitCount("tbody .replica.leader", 2);
     browser.awaitCount("tbody .replica.synced", 4);
     browser.awaitText("tbody tr:first-child", " 0 1,200 ");
+    browser.find(".hints summary").sendKeys(Keys.ENTER);
+    browser.awaitText(".hints", "That of the oldest record");
     tabTo("Settings");
     browser.press(Keys.ENTER);
     browser.awaitText("tbody tr:first-child", "retention.ms 7200000 2 h this topic");
@@ -137,7 +150,7 @@ class BrowserTest {
     open("#/topic/records?name=kinds&offset=0");
     browser.awaitCount(".record", 5);
     assertThat(browser.texts(".record .badge"))
-        .containsExactly("text", "JSON", "binary", "null", "text");
+        .containsExactly("text", "JSON", "binary", "null", "cut short");
     browser.run("for (const it of document.querySelectorAll('summary')) it.click()");
     browser.awaitCount(".parts", 5);
     assertThat(browser.texts(".record:first-child pre")).containsExactly(MARKUP, MARKUP, MARKUP);
@@ -149,6 +162,7 @@ class BrowserTest {
     browser.awaitText(".record:last-child h3", "50,004 bytes, cut short");
     browser.find(".parts button").click();
     browser.awaitText(".record:last-child pre", "long tail");
+    browser.awaitText(".record:last-child .badge", "text");
   }
 
   @Test
@@ -156,9 +170,12 @@ class BrowserTest {
     shop.topic("browsed", 1);
     shop.write(
         NewRecord.of("browsed", "old").withTimestamp(Instant.now().minus(Duration.ofHours(1))));
-    shop.fill("browsed", 130);
+    // A search by time starts a minute ago, and finds this one however slow the test is.
+    shop.write(
+        NewRecord.of("browsed", "soon").withTimestamp(Instant.now().plus(Duration.ofMinutes(30))));
+    shop.fill("browsed", 129);
     open("#/topic/records?name=browsed");
-    browser.awaitText(".record:first-child", "record 129");
+    browser.awaitText(".record:first-child", "record 128");
     browser.find(".record summary").click();
     browser.awaitText(".actions", "Waiting while you read");
     shop.write(NewRecord.of("browsed", "newest"));
@@ -214,6 +231,8 @@ class BrowserTest {
     }
     open("#/group?id=far+ahead");
     browser.awaitText("main", "9,223,372,036,854,775,806", "No consumer is in the group now.");
+    browser.awaitText(".notice", "The committed offset is beyond the end in 1 partition.");
+    browser.awaitText(".trend", "steady");
   }
 
   @Test
@@ -271,6 +290,25 @@ class BrowserTest {
   }
 
   @Test
+  void aTailThatGetsNoAnswerIsNotCalledLive() {
+    shop.topic("unanswered", 1);
+    open("#/topic/records?name=unanswered");
+    browser.awaitText(".actions", "Live");
+    browser.run("window.working = fetch; window.fetch = () => Promise.reject(new Error())");
+    browser.awaitText(".actions", "Trying again");
+    browser.run("window.fetch = working");
+    browser.awaitText(".actions", "Live");
+  }
+
+  @Test
+  void theThemeChangesWhereStorageIsBlocked() {
+    open("");
+    browser.run("Object.defineProperty(window, 'localStorage', { get() { throw new Error(); } })");
+    browser.find("#theme").click();
+    assertThat(browser.run("return document.documentElement.dataset.theme")).isEqualTo("dark");
+  }
+
+  @Test
   void aPageOfAnotherOriginReadsNothingNotEvenByRebinding() throws IOException {
     String node = cluster.httpAddress(1);
     HttpServer site = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
@@ -301,10 +339,11 @@ class BrowserTest {
     String row = "tr[data-key=watched] ";
     open("");
     browser.awaitCount(row + "td:last-child .leader", 2);
+    browser.run(COLLECT_RINGS, row);
     cluster.kill(3);
     browser.awaitCount(row + "td:last-child .down", 6);
     browser.awaitCount(row + ".leader", 6);
-    browser.awaitCount(row + ".leader.moved", 2);
+    eventually().until(() -> (Long) browser.run("return ringed.size") >= 2);
     browser.awaitText(
         ".health", "Node 3 (" + cluster.address(3) + ") is down.", "with a replica out of sync");
     browser.awaitText(".node.down", "Node 3");

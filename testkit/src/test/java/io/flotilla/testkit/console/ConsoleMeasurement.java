@@ -1,7 +1,5 @@
 package io.flotilla.testkit.console;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.flotilla.client.FlotillaClient;
 import io.flotilla.client.NewRecord;
 import io.flotilla.client.Producer;
@@ -14,31 +12,28 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Times each page on three nodes with 1,000 partitions and 200 groups, from the start of its
- * navigation to the first frame with its rows. Nothing is cached, in the browser or on the nodes.
+ * navigation to the first frame with its rows. Nothing is cached, in the browser or on the nodes. A
+ * node is frozen just before each load, while the others still take it for live.
  */
 class ConsoleMeasurement {
   private static final int TOPICS = 50;
   private static final int PARTITIONS = 20;
   private static final int GROUPS = 200;
-  private static final int LOADS = 5;
+  private static final int LOADS = 3;
 
   /** Longer than a node shares a report between requests. */
   private static final Duration PAUSE = Duration.ofMillis(600);
 
-  private static final List<String> PAGES =
-      List.of(
-          "#/",
-          "#/topics",
-          "#/topic?name=topic-7",
-          "#/topic/records?name=topic-7",
-          "#/groups",
-          "#/group?id=group-7");
+  private interface Load {
+    String of(String page) throws InterruptedException;
+  }
 
   private static final String MILLIS_UNTIL_DRAWN =
       """
@@ -52,18 +47,30 @@ class ConsoleMeasurement {
 
   @Test
   @Timeout(value = 10, unit = TimeUnit.MINUTES)
-  void loadEachPage(@TempDir Path directory) {
+  void loadEachPage(@TempDir Path directory) throws InterruptedException {
     try (ProcessCluster cluster = ProcessCluster.start(directory, 3, Map.of());
         Browser browser = new Browser()) {
+      List<String> pages;
       try (FlotillaClient client = FlotillaClient.connect(cluster.grpcBootstrap())) {
         populate(client);
+        pages = pagesServedWithoutNode3(client);
       }
-      measure("three nodes", browser, cluster.httpAddress(1));
+      String address = cluster.httpAddress(1);
+      measure("three nodes", pages, page -> load(browser, address, page, () -> {}));
+      measure(
+          "one frozen",
+          pages,
+          page -> {
+            String outcome = load(browser, address, page, () -> cluster.pause(3));
+            cluster.resume(3);
+            browser.awaitText("#pulse", "Healthy");
+            return outcome;
+          });
       cluster.kill(3);
       browser.open(cluster.httpAddress(1), "");
       browser.awaitText(".health", "Node 3");
       browser.awaitCount(".map .leaderless", 0);
-      measure("one killed", browser, cluster.httpAddress(1));
+      measure("one killed", pages, page -> load(browser, address, page, () -> {}));
     }
   }
 
@@ -87,17 +94,51 @@ class ConsoleMeasurement {
     }
   }
 
-  private static void measure(String label, Browser browser, String address) {
-    for (String page : PAGES) {
-      List<Long> millis = new ArrayList<>();
-      for (int load = 0; load < LOADS; load++) {
-        browser.open(address, "#/none");
-        Browser.eventually().during(PAUSE).until(() -> true);
-        browser.open(address, page);
-        millis.add(((Number) browser.run(MILLIS_UNTIL_DRAWN)).longValue());
-        assertThat(browser.texts(".notice")).as(page).isEmpty();
+  /** The records and the group that only a frozen node could tell of have no page to time. */
+  private static List<String> pagesServedWithoutNode3(FlotillaClient client) {
+    int partition =
+        IntStream.range(0, PARTITIONS)
+            .filter(
+                it ->
+                    client.admin().topic("topic-7").partitions().get(it).leader().orElseThrow()
+                        != 3)
+            .findFirst()
+            .orElseThrow();
+    String group =
+        IntStream.range(0, GROUPS)
+            .mapToObj(it -> "group-" + it)
+            .filter(it -> client.admin().group(it).coordinator() != 3)
+            .findFirst()
+            .orElseThrow();
+    return List.of(
+        "#/",
+        "#/topics",
+        "#/topic?name=topic-7",
+        "#/topic/records?name=topic-7&partition=" + partition,
+        "#/groups",
+        "#/group?id=" + group);
+  }
+
+  private static void measure(String label, List<String> pages, Load load)
+      throws InterruptedException {
+    for (String page : pages) {
+      List<String> outcomes = new ArrayList<>();
+      for (int i = 0; i < LOADS; i++) {
+        outcomes.add(load.of(page));
       }
-      System.out.println(label + ", " + page + ": " + millis + " ms");
+      System.out.println(label + ", " + page + ": " + outcomes);
     }
+  }
+
+  private static String load(Browser browser, String address, String page, Runnable justBefore)
+      throws InterruptedException {
+    browser.open(address, "#/none");
+    Thread.sleep(PAUSE.toMillis());
+    justBefore.run();
+    browser.open(address, page);
+    long millis = ((Number) browser.run(MILLIS_UNTIL_DRAWN)).longValue();
+    boolean hasGaps =
+        String.join(" ", browser.texts("main")).matches(".*(unknown|at least|may be missing).*");
+    return millis + (hasGaps ? " ms with gaps in the lag" : " ms");
   }
 }

@@ -10,6 +10,7 @@ import io.flotilla.client.Consumer;
 import io.flotilla.client.Header;
 import io.flotilla.client.NewRecord;
 import io.flotilla.client.NewTopic;
+import io.flotilla.client.Producer;
 import io.flotilla.client.TopicPartition;
 import io.flotilla.testkit.FlotillaExtension;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.awaitility.core.ThrowingRunnable;
@@ -128,6 +130,7 @@ class EndpointsTest {
         () -> {
           shop.write(NewRecord.of("compacted", "value").withKey("last"));
           assertThat(offsets(1, "compacted&limit=3&before=999")).isNotEmpty().endsWith(9L);
+          assertThat(get(1, "topic?name=compacted").at("/summary/compacted").asBoolean()).isTrue();
         });
   }
 
@@ -158,6 +161,17 @@ class EndpointsTest {
   }
 
   @Test
+  void aRecordShowsItsFirstHeadersAndCountsThemAll() throws Exception {
+    shop.topic("headed", 1);
+    shop.write(
+        NewRecord.of("headed", "v")
+            .withHeaders(Collections.nCopies(100_001, new Header("h", null))));
+    JsonNode record = get(1, "records?topic=headed").at("/records/0");
+    assertThat(record.get("headers")).hasSize(100);
+    assertThat(record.get("headerCount").asInt()).isEqualTo(100_001);
+  }
+
+  @Test
   void aPageOfRecordsThatExpandToMegabytesEndsEarlyAndSaysWhereToGoOn() throws Exception {
     shop.topic("large", 1);
     NewRecord[] records = new NewRecord[24];
@@ -174,6 +188,9 @@ class EndpointsTest {
     String id = "../a b&c=<d>/%";
     shop.topic("read", 2);
     shop.fill("read", 30);
+    try (Producer producer = shop.client().producer()) {
+      producer.sendAsync(NewRecord.of("read", "never committed").withPartition(1)).join();
+    }
     shop.commit(id, "read", 5);
     shop.commit("far ahead", "read", Long.MAX_VALUE - 1);
     shop.client().admin().deleteRecords(new TopicPartition("read", 0), 8);
@@ -188,6 +205,7 @@ class EndpointsTest {
             .hasSize(2)
             .containsOnly(group.at("/members/0/id").asText());
         assertThat(group.at("/partitions/1/lag").isNull()).isTrue();
+        assertThat(group.at("/summary/lag/uncommittedPartitions").asInt()).isOne();
         assertThat(get(node, "group?id=far+ahead").at("/partitions/0/committedOffset").asLong())
             .isEqualTo(Long.MAX_VALUE - 1);
         assertThat(fetch(node, "/api/group?id=none").statusCode()).isEqualTo(404);
@@ -295,11 +313,12 @@ class EndpointsTest {
           assertThat(fetch(node, "/api/records?topic=lone").statusCode()).isEqualTo(503);
           JsonNode groups = get(node, "groups");
           assertThat(groups.get("complete").asBoolean()).isTrue();
-          assertThat(
-                  where(groups.get("groups"), "id", "stranded")
-                      .at("/lag/unknownPartitions")
-                      .asInt())
-              .isOne();
+          assertThat(where(groups.get("groups"), "id", "stranded").path("lag").toString())
+              .contains(
+                  "\"unknownPartitions\":1",
+                  "\"records\":null",
+                  "\"share\":null",
+                  "\"deletedUnread\":null");
         });
   }
 

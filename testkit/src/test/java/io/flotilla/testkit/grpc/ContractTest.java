@@ -22,6 +22,7 @@ import io.flotilla.client.ClientOptions;
 import io.flotilla.client.Compression;
 import io.flotilla.client.FlotillaClient;
 import io.flotilla.client.FlotillaException;
+import io.flotilla.client.Header;
 import io.flotilla.client.NewRecord;
 import io.flotilla.client.NewTopic;
 import io.flotilla.client.Partitioner;
@@ -55,6 +56,7 @@ import io.grpc.stub.BlockingClientCall;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -116,6 +118,26 @@ class ContractTest {
             .consume(consume("large").setStopAtEnd(true).build());
     assertThat(read.next().getRecords(0).getValue().equals(value)).isTrue();
     assertThat(read.hasNext()).isFalse();
+  }
+
+  @Test
+  void consumeStopsAtARecordWithTooManyHeadersAndCanStartAfterIt(FlotillaClient client) {
+    create(client, "headed", 1);
+    NewRecord plain = NewRecord.of("headed", "plain");
+    try (Producer producer = client.producer()) {
+      producer.sendAsync(plain);
+      producer.sendAsync(plain.withHeaders(Collections.nCopies(100_001, new Header("h", null))));
+      producer.sendAsync(plain).join();
+    }
+
+    Iterator<ConsumeResponse> read = stubs.records(1).consume(consume("headed").build());
+
+    assertThat(read.next().getRecordsCount()).isOne();
+    assertThatThrownBy(read::next)
+        .hasMessageContaining("offset 1 of partition 0 has 100001 headers");
+    Iterator<ConsumeResponse> later =
+        stubs.records(1).consume(consume("headed").putOffsets(0, 2).setStopAtEnd(true).build());
+    assertThat(later.next().getRecords(0).getOffset()).isEqualTo(2);
   }
 
   @Test

@@ -38,10 +38,11 @@ public final class Calls {
 
   /** A kind of question, with its tag and how long its answer is waited for. */
   public enum Kind {
-    // These three are asked of every node, and a frozen one must not hold up a page.
-    TRAFFIC(1, 600),
-    DISKS(2, 600),
-    CONTENTS(3, 600),
+    // These four are asked of every node, and a frozen one must not hold up a page.
+    TRAFFIC(1, 400),
+    DISKS(2, 400),
+    CONTENTS(3, 400),
+    HURRIED_GROUPS(7, 400),
     // These wait in turn for other nodes, or for a disk.
     GROUPS(4, 4_000),
     GROUP(5, 4_000),

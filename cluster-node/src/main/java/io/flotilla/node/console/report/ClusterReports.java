@@ -47,7 +47,7 @@ public final class ClusterReports {
 
   public Placement placement() {
     MetadataImage image = cluster.image();
-    List<Integer> down = downNodes(cluster);
+    List<Integer> down = ClusterHealth.downNodes(cluster);
     List<TopicRow> topics = image.topics().stream().map(this::rowOf).toList();
     List<Place> places = topics.stream().flatMap(it -> it.partitions().stream()).toList();
     return new Placement(
@@ -55,14 +55,6 @@ public final class ClusterReports {
             .map(node -> rowOf(node, !down.contains(node.nodeId()), places))
             .toList(),
         topics);
-  }
-
-  static List<Integer> downNodes(Cluster cluster) {
-    List<Integer> live = cluster.liveNodes().stream().map(Registration::nodeId).toList();
-    return cluster.image().nodes().stream()
-        .map(Registration::nodeId)
-        .filter(id -> !live.contains(id))
-        .toList();
   }
 
   private TopicRow rowOf(Topic topic) {

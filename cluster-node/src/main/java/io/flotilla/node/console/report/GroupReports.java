@@ -12,8 +12,10 @@ import io.flotilla.node.groups.Identity;
 import io.flotilla.node.groups.Member;
 import io.flotilla.node.groups.Position;
 import io.flotilla.node.http.HttpRefusal;
+import io.flotilla.node.lag.Lags;
 import io.flotilla.node.lag.PartitionLag;
 import io.flotilla.node.metadata.TopicNames;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -26,9 +28,16 @@ import org.jspecify.annotations.Nullable;
  * Consumer groups and their lag. Each coordinator sums up its own, so few rows cross the network.
  */
 public final class GroupReports {
+  /** Short enough that a coordinator still answers a hurried call if a leader is frozen. */
+  private static final Duration HURRIED_WAIT = Duration.ofMillis(250);
+
   private final Sources sources;
+  private final Lags hurriedLags;
   private final Recent<Listing> all;
-  private final Calls.Call<String, Description> descriptions;
+  private final Recent<Listing> allInAHurry;
+  private final Calls.Call<Wanted, Description> descriptions;
+
+  record Wanted(String id, boolean hurried) {}
 
   /**
    * In the order of their ids.
@@ -62,25 +71,32 @@ public final class GroupReports {
 
   public GroupReports(Sources sources, Calls calls) {
     this.sources = sources;
-    Recent<Listing> own = new Recent<>(this::listHere);
-    Calls.Call<String, Listing> shares =
-        calls.define(Calls.Kind.GROUPS, String.class, Listing.class, none -> own.get());
-    all = new Recent<>(() -> shares.askAll("").thenApply(this::join));
+    hurriedLags = sources.lags().within(HURRIED_WAIT);
+    all = listing(calls, Calls.Kind.GROUPS, sources.lags());
+    allInAHurry = listing(calls, Calls.Kind.HURRIED_GROUPS, hurriedLags);
     descriptions =
-        calls.define(Calls.Kind.GROUP, String.class, Description.class, this::describeHere);
+        calls.define(Calls.Kind.GROUP, Wanted.class, Description.class, this::describeHere);
   }
 
-  public CompletableFuture<Listing> list() {
-    return all.get();
+  /** A hurried answer goes without the figures of a node that is slow or frozen. */
+  public CompletableFuture<Listing> list(boolean hurried) {
+    return (hurried ? allInAHurry : all).get();
   }
 
-  public CompletableFuture<Description> describe(String id) {
+  public CompletableFuture<Description> describe(String id, boolean hurried) {
     // Looking for a coordinator would create this topic, and the console changes nothing.
     if (sources.cluster().image().topic(TopicNames.OFFSETS) == null) {
       throw new HttpRefusal(404, "The cluster has no consumer groups yet.");
     }
     return Refusals.explained(sources.groups().locate(id), sources.worker())
-        .thenCompose(nodeId -> descriptions.ask(nodeId, id));
+        .thenCompose(nodeId -> descriptions.ask(nodeId, new Wanted(id, hurried)));
+  }
+
+  private Recent<Listing> listing(Calls calls, Calls.Kind kind, Lags lags) {
+    Recent<Listing> own = new Recent<>(() -> listHere(lags));
+    Calls.Call<String, Listing> shares =
+        calls.define(kind, String.class, Listing.class, none -> own.get());
+    return new Recent<>(() -> shares.askAll("").thenApply(this::join));
   }
 
   private Listing join(Map<Integer, Listing> shares) {
@@ -95,12 +111,12 @@ public final class GroupReports {
     return new Listing(complete, List.copyOf(byId.values()));
   }
 
-  private CompletableFuture<Listing> listHere() {
+  private CompletableFuture<Listing> listHere(Lags lags) {
     return sources
         .groups()
         .list()
         .thenCombineAsync(
-            sources.lags().ofGroupsHere(),
+            lags.ofGroupsHere(),
             (groups, rows) -> {
               Map<String, List<PartitionLag>> byGroup =
                   rows.stream().collect(groupingBy(it -> it.position().groupId()));
@@ -113,12 +129,13 @@ public final class GroupReports {
             sources.worker());
   }
 
-  private CompletableFuture<Description> describeHere(String id) {
+  private CompletableFuture<Description> describeHere(Wanted wanted) {
+    Lags lags = wanted.hurried() ? hurriedLags : sources.lags();
     return sources
         .groups()
-        .describe(id)
+        .describe(wanted.id())
         .thenCombineAsync(
-            sources.lags().ofGroup(id),
+            lags.ofGroup(wanted.id()),
             (group, rows) ->
                 new Description(
                     summaryOf(group.summary(), rows),

@@ -12,15 +12,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * A {@link Lag}, of one partition or of all that a group reads.
  *
- * @param unknownPartitions those whose leader did not answer, and which the figures leave out
+ * @param unknownPartitions those whose leader did not answer, and which the figures leave out. With
+ *     no other partition, the figures are null.
+ * @param uncommittedPartitions those with records and an owner but no commit, left out too
+ * @param overshotPartitions those whose commit is beyond their end, which count as no lag
  */
 record LagFigures(
-    long records,
+    @Nullable Long records,
     @Nullable Long ageMillis,
-    double share,
-    long deletedUnread,
+    @Nullable Double share,
+    @Nullable Long deletedUnread,
     @Nullable String warning,
-    int unknownPartitions) {
+    int unknownPartitions,
+    int uncommittedPartitions,
+    int overshotPartitions) {
 
   /** The records are summed, and the age and the share are the worst. Null without any offset. */
   static @Nullable LagFigures of(List<PartitionLag> rows) {
@@ -38,11 +43,24 @@ record LagFigures(
             known.stream().mapToDouble(Lag::share).max().orElse(0),
             known.stream().mapToLong(Lag::deletedUnread).sum());
     return new LagFigures(
-        total.records(),
+        known.isEmpty() ? null : total.records(),
         total.age().map(Duration::toMillis).orElse(null),
-        total.share(),
-        total.deletedUnread(),
+        known.isEmpty() ? null : total.share(),
+        known.isEmpty() ? null : total.deletedUnread(),
         total.warning().orElse(null),
-        committed - known.size());
+        committed - known.size(),
+        (int) rows.stream().filter(LagFigures::isUncommitted).count(),
+        (int) rows.stream().filter(LagFigures::isOvershot).count());
+  }
+
+  private static boolean isUncommitted(PartitionLag row) {
+    return row.position().committedOffset().isEmpty()
+        && row.extent() != null
+        && row.extent().endOffset() > row.extent().startOffset();
+  }
+
+  private static boolean isOvershot(PartitionLag row) {
+    return row.extent() != null
+        && row.position().committedOffset().orElse(0) > row.extent().endOffset();
   }
 }

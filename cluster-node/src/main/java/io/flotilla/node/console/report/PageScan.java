@@ -4,12 +4,12 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.log.Slice;
+import io.flotilla.node.partition.StoredRecord;
 import io.flotilla.node.partition.StoredRecords;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import org.apache.kafka.common.record.internal.Record;
 
 /**
  * Reads one page of records from a range of offsets. It ends early once it has gone through 16 MiB,
@@ -59,7 +59,7 @@ final class PageScan {
     try (slice;
         StoredRecords records = new StoredRecords(StoredRecords.bytesOf(slice))) {
       while (records.hasNext()) {
-        Record record = records.next();
+        StoredRecord record = records.next();
         if (record.offset() >= untilOffset) {
           break;
         }
@@ -67,7 +67,7 @@ final class PageScan {
         if (record.offset() >= nextOffset) {
           rows.add(RecordRow.of(record, PAGE_BYTES / limit));
           nextOffset = record.offset() + 1;
-          scannedBytes += record.sizeInBytes();
+          scannedBytes += record.size();
           if (isDone()) {
             return;
           }

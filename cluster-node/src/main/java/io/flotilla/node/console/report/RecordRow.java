@@ -1,10 +1,7 @@
 package io.flotilla.node.console.report;
 
-import java.nio.ByteBuffer;
-import java.util.Arrays;
+import io.flotilla.node.partition.StoredRecord;
 import java.util.List;
-import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.record.internal.Record;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,23 +21,21 @@ record RecordRow(
 
   record HeaderRow(String name, @Nullable Content value) {}
 
-  static RecordRow of(Record record, int maxBytes) {
-    Header[] headers = record.headers();
-    int shown = Math.min(headers.length, MAX_HEADERS);
+  static RecordRow of(StoredRecord record, int maxBytes) {
+    List<StoredRecord.Header> shown = record.headers(MAX_HEADERS);
     return new RecordRow(
         record.offset(),
         record.timestamp() < 0 ? null : record.timestamp(),
         Content.of(record.key(), maxBytes / 4),
         Content.of(record.value(), maxBytes / 2),
-        Arrays.stream(headers, 0, shown).map(it -> rowOf(it, maxBytes / 8 / shown)).toList(),
-        headers.length);
+        shown.stream().map(it -> rowOf(it, maxBytes / 8 / shown.size())).toList(),
+        record.headerCount());
   }
 
-  private static HeaderRow rowOf(Header header, int room) {
-    String name = header.key();
-    byte[] value = header.value();
+  private static HeaderRow rowOf(StoredRecord.Header header, int room) {
+    String name = header.name();
     return new HeaderRow(
         name.length() <= room ? name : name.substring(0, room) + "…",
-        Content.of(value == null ? null : ByteBuffer.wrap(value), room));
+        Content.of(header.value(), room));
   }
 }

@@ -3,6 +3,7 @@ package io.flotilla.node.console.report;
 import io.flotilla.log.Leadership;
 import io.flotilla.log.LogId;
 import io.flotilla.node.cluster.Cluster;
+import io.flotilla.node.cluster.ClusterHealth;
 import io.flotilla.node.cluster.ClusterHealth.Trouble;
 import io.flotilla.node.console.report.Holdings.Contents;
 import io.flotilla.node.http.HttpRefusal;
@@ -43,6 +44,7 @@ public final class TopicReports {
   record Summary(
       String name,
       boolean internal,
+      boolean compacted,
       int partitions,
       int replicas,
       @Nullable Trouble trouble,
@@ -81,7 +83,7 @@ public final class TopicReports {
                 new Description(
                     summaryOf(topic, rows),
                     settings.minInSync(),
-                    ClusterReports.downNodes(cluster),
+                    ClusterHealth.downNodes(cluster),
                     rows,
                     settings.describe().stream().map(TopicReports::rowOf).toList()));
   }
@@ -113,10 +115,11 @@ public final class TopicReports {
         value.name(), value.value(), value.source(), value.setting().documentation());
   }
 
-  private static Summary summaryOf(Topic topic, List<PartitionRow> rows) {
+  private Summary summaryOf(Topic topic, List<PartitionRow> rows) {
     return new Summary(
         topic.name(),
         topic.isInternal(),
+        cluster.settings(topic).compacts(),
         rows.size(),
         topic.replicationFactor(),
         rows.stream()

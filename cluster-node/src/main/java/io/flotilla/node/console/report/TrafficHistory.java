@@ -34,8 +34,12 @@ public final class TrafficHistory {
   /** The oldest first. */
   public record Samples(List<Sample> samples) {}
 
-  /** The rates of the nodes that answered both then and the time before. */
-  record Sample(long time, Rates total, List<NodeRates> nodes) {}
+  /**
+   * The rates of the nodes that answered both then and shortly before.
+   *
+   * @param total null if a live node is not among them, since a sum without it would show a dip
+   */
+  record Sample(long time, @Nullable Rates total, List<NodeRates> nodes) {}
 
   record NodeRates(int node, Rates rates) {}
 
@@ -66,11 +70,25 @@ public final class TrafficHistory {
   }
 
   private Deque<Sample> add(Map<Integer, Reading> readings) {
+    long nowMillis = sources.clock().millis();
+    Sample sample =
+        sampleOf(nowMillis, lastReadings, readings, sources.cluster().liveNodes().size());
+    // A node that misses one sample has that time counted in its next.
+    lastReadings.putAll(readings);
+    samples.removeIf(it -> it.time() < nowMillis - KEPT.toMillis() || it.time() >= nowMillis);
+    if (!sample.nodes().isEmpty()) {
+      samples.add(sample);
+    }
+    return samples;
+  }
+
+  static Sample sampleOf(
+      long timeMillis, Map<Integer, Reading> earlier, Map<Integer, Reading> latest, int liveNodes) {
     List<NodeRates> nodes = new ArrayList<>();
     List<Flow> flows = new ArrayList<>();
-    readings.forEach(
+    latest.forEach(
         (node, now) -> {
-          Reading before = lastReadings.get(node);
+          Reading before = earlier.get(node);
           if (before != null
               && before.run() == now.run()
               && now.nanos() - before.nanos() <= LONGEST_INTERVAL.toNanos()) {
@@ -79,14 +97,8 @@ public final class TrafficHistory {
             nodes.add(new NodeRates(node, flow.rates()));
           }
         });
-    // A node that misses one sample has that time counted in its next.
-    lastReadings.putAll(readings);
-    long nowMillis = sources.clock().millis();
-    samples.removeIf(it -> it.time() < nowMillis - KEPT.toMillis() || it.time() >= nowMillis);
-    flows.stream()
-        .reduce(Flow::plus)
-        .ifPresent(total -> samples.add(new Sample(nowMillis, total.rates(), nodes)));
-    return samples;
+    Rates total = flows.stream().reduce(Flow::plus).map(Flow::rates).orElse(null);
+    return new Sample(timeMillis, flows.size() < liveNodes ? null : total, nodes);
   }
 
   /** For each second. The latencies are null if nothing was produced. */

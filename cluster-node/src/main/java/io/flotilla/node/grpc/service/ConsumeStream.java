@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.groupingBy;
 import io.flotilla.node.grpc.call.Backlog;
 import io.flotilla.node.grpc.call.Refusal;
 import io.flotilla.node.outcome.Parts;
+import io.flotilla.node.partition.StoredRecord;
 import io.flotilla.node.partition.StoredRecords;
 import io.flotilla.v1.CommonProto.Failure;
 import io.flotilla.v1.CommonProto.PartitionRef;
@@ -44,6 +45,9 @@ final class ConsumeStream {
   private static final int WAIT_MILLIS = 500;
 
   private static final int RETRY_MILLIS = 100;
+
+  /** Each becomes several objects, and a small compressed record may have millions. */
+  private static final int MAX_HEADERS = 100_000;
 
   /** Where the stream is in one partition. */
   private static final class Cursor {
@@ -257,22 +261,42 @@ final class ConsumeStream {
             .setEndOffset(fetched.endOffset());
     int bytes = 0;
     while (bytes < RESPONSE_BYTES && fetched.records().hasNext()) {
-      RecordsProto.Record record = PlainRecords.decode(fetched.records().next());
-      if (record.getOffset() >= cursor.offset && record.getOffset() < cursor.stopOffset) {
+      StoredRecord stored = fetched.records().next();
+      if (stored.offset() >= cursor.offset && stored.offset() < cursor.stopOffset) {
+        if (stored.headerCount() > MAX_HEADERS) {
+          send(response, bytes);
+          throw tooManyHeaders(cursor, stored);
+        }
+        RecordsProto.Record record = PlainRecords.decode(stored);
         response.addRecords(record);
         bytes += record.getSerializedSize();
       }
     }
-    if (response.getRecordsCount() > 0) {
-      taken = new CompletableFuture<>();
-      replies.hold(bytes, taken);
-      caller.onNext(response.build());
-    }
+    send(response, bytes);
     if (!fetched.records().hasNext()) {
       unsent.removeFirst();
       cursor.offset = fetched.nextOffset();
       rest(cursor);
     }
+  }
+
+  private void send(ConsumeResponse.Builder response, int bytes) {
+    if (response.getRecordsCount() > 0) {
+      taken = new CompletableFuture<>();
+      replies.hold(bytes, taken);
+      caller.onNext(response.build());
+    }
+  }
+
+  private static Refusal tooManyHeaders(Cursor cursor, StoredRecord record) {
+    return Refusal.of(
+        Failure.Reason.RECORD_TOO_LARGE,
+        "The record at offset %d of partition %d has %d headers, and Consume gives at most %d: read it with Fetch, or start after it."
+            .formatted(
+                record.offset(),
+                cursor.partition.getPartition(),
+                record.headerCount(),
+                MAX_HEADERS));
   }
 
   private void rest(Cursor cursor) {

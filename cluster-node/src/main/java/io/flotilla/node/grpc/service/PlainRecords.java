@@ -2,6 +2,7 @@ package io.flotilla.node.grpc.service;
 
 import com.google.protobuf.UnsafeByteOperations;
 import io.flotilla.node.grpc.call.Refusal;
+import io.flotilla.node.partition.StoredRecord;
 import io.flotilla.v1.CommonProto.Failure;
 import io.flotilla.v1.RecordsProto;
 import io.flotilla.v1.RecordsProto.Batch;
@@ -66,20 +67,20 @@ final class PlainRecords {
             .toArray(RecordHeader[]::new));
   }
 
-  static RecordsProto.Record decode(org.apache.kafka.common.record.internal.Record stored) {
+  static RecordsProto.Record decode(StoredRecord stored) {
     RecordsProto.Record.Builder record =
         RecordsProto.Record.newBuilder().setOffset(stored.offset());
     if (stored.timestamp() >= 0) {
       record.setTimestampMillis(stored.timestamp());
     }
-    if (stored.hasKey()) {
+    if (stored.key() != null) {
       record.setKey(UnsafeByteOperations.unsafeWrap(stored.key()));
     }
-    if (stored.hasValue()) {
+    if (stored.value() != null) {
       record.setValue(UnsafeByteOperations.unsafeWrap(stored.value()));
     }
-    for (org.apache.kafka.common.header.Header header : stored.headers()) {
-      Header.Builder copy = Header.newBuilder().setName(header.key());
+    for (StoredRecord.Header header : stored.headers(stored.headerCount())) {
+      Header.Builder copy = Header.newBuilder().setName(header.name());
       record.addHeaders(
           header.value() == null
               ? copy
