@@ -99,7 +99,7 @@ class LayeringTest {
     layers()
         .whereLayer("lag")
         .mayOnlyAccessLayers(
-            "group coordinator", "groups", "partition", "core", "cluster", "metadata")
+            "group coordinator", "groups", "partition", "core", "cluster", "metadata", "settings")
         .whereLayer("group coordinator")
         .mayOnlyAccessLayers("groups", "shards", "coordinator", "core", "metadata", "settings")
         .whereLayer("groups")

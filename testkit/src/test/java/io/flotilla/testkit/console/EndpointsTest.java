@@ -212,6 +212,19 @@ class EndpointsTest {
       }
       assertThat(where(get(2, "groups").get("groups"), "id", id).at("/lag/deletedUnread").asLong())
           .isEqualTo(3);
+      eventually(
+          () -> {
+            assertThat(
+                    where(get(3, "groups?hurry=1").get("groups"), "id", id)
+                        .at("/lag/records")
+                        .asLong())
+                .isEqualTo(22);
+            assertThat(
+                    get(3, "group?id=far+ahead&hurry=1")
+                        .at("/summary/lag/overshotPartitions")
+                        .asInt())
+                .isOne();
+          });
     }
   }
 
