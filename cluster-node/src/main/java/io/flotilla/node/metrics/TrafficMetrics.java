@@ -1,10 +1,10 @@
 package io.flotilla.node.metrics;
 
-import io.flotilla.log.Acks;
 import io.flotilla.log.Distribution;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.metadata.Topic;
 import io.flotilla.node.metrics.Sheet.Family;
+import io.flotilla.node.traffic.AckLevel;
 import io.flotilla.node.traffic.Protocol;
 import io.flotilla.node.traffic.Traffic;
 import io.flotilla.node.traffic.TrafficTotals;
@@ -20,17 +20,18 @@ final class TrafficMetrics {
     Family<Distribution> latency =
         sheet.histogram(
             "produce_latency_seconds",
-            "From reading a batch to acknowledging it. Writes at acks=0 count under 1.",
+            "From reading a batch to acknowledging it or, at acks=0, to writing it.",
             Sheet.NANOS_PER_SECOND);
-    latency.add(Labels.of("acks", "1"), traffic.produceLatency(Acks.LEADER));
-    latency.add(Labels.of("acks", "all"), traffic.produceLatency(Acks.ALL));
+    latency.add(Labels.of("acks", "0"), traffic.produceLatency(AckLevel.NONE));
+    latency.add(Labels.of("acks", "1"), traffic.produceLatency(AckLevel.LEADER));
+    latency.add(Labels.of("acks", "all"), traffic.produceLatency(AckLevel.ALL));
     Family<Number> connections = sheet.gauge("connections", "Open connections of clients.");
     for (Protocol protocol : Protocol.values()) {
       connections.add(Labels.of("protocol", nameOf(protocol)), traffic.connections(protocol));
     }
     Family<Long> errors =
         sheet.counter(
-            "errors", "Errors in replies, one for each partition or other part that failed.");
+            "errors", "Errors in requests, one for each partition or other part that failed.");
     traffic
         .errors()
         .forEach(
@@ -48,7 +49,9 @@ final class TrafficMetrics {
 
   private static void writeTopics(Sheet sheet, Traffic traffic, Cluster cluster) {
     Family<Long> recordsIn =
-        sheet.counter("produced_records", "Records that this node acknowledged as a leader.");
+        sheet.counter(
+            "produced_records",
+            "Records that this node acknowledged as a leader, retries left out.");
     Family<Long> bytesIn =
         sheet.counter(
             "produced_bytes",

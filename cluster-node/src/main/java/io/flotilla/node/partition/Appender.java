@@ -1,6 +1,6 @@
 package io.flotilla.node.partition;
 
-import io.flotilla.log.Acks;
+import io.flotilla.node.traffic.AckLevel;
 import io.flotilla.node.traffic.Traffic;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -44,7 +44,7 @@ public final class Appender {
   }
 
   /** Starts the writes of one request. Each reports its own outcome. */
-  public void submit(List<Write> writes, Acks acks, Duration timeout) {
+  public void submit(List<Write> writes, AckLevel acks, Duration timeout) {
     if (passedOn.isDone() && areQuickToValidate(writes)) {
       long nowMillis = clock.millis();
       for (Write write : writes) {

@@ -1,8 +1,8 @@
 package io.flotilla.node.partition;
 
-import io.flotilla.log.Acks;
 import io.flotilla.log.AppendOptions;
 import io.flotilla.node.settings.TopicSettings;
+import io.flotilla.node.traffic.AckLevel;
 import io.flotilla.node.traffic.Traffic;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -79,7 +79,7 @@ public final class Write {
     }
   }
 
-  void append(Acks acks, Duration timeout, OffsetLookup offsets, Traffic traffic) {
+  void append(AckLevel acks, Duration timeout, OffsetLookup offsets, Traffic traffic) {
     if (refusal != null) {
       abandon(refusal);
       return;
@@ -92,7 +92,7 @@ public final class Write {
             .log()
             .append(
                 bytes,
-                new AppendOptions(acks, settings.minInSync(), timeout),
+                new AppendOptions(acks.inLog(), settings.minInSync(), timeout),
                 () -> isRetry = true);
     if (settings.stampsAppendTime()) {
       appended =
@@ -105,8 +105,10 @@ public final class Write {
     appended.whenComplete(
         (offset, failure) -> {
           if (failure == null) {
-            traffic.written(
-                partition.topic(), records, size, acks, System.nanoTime() - arrivalNanos);
+            traffic.acknowledged(acks, System.nanoTime() - arrivalNanos);
+            if (!isRetry) {
+              traffic.written(partition.topic(), records, size);
+            }
             baseOffset.complete(offset);
           } else {
             baseOffset.completeExceptionally(failure);

@@ -1,6 +1,5 @@
 package io.flotilla.node.traffic;
 
-import io.flotilla.log.Acks;
 import io.flotilla.log.Distribution;
 import io.flotilla.log.Histogram;
 import io.flotilla.node.metadata.MetadataImage;
@@ -21,6 +20,7 @@ public final class Traffic {
   private final Supplier<MetadataImage> image;
   private final Flow all = new Flow();
   private final Map<UUID, Flow> byTopic = new ConcurrentHashMap<>();
+  private final Histogram nanosAtNone = Histogram.ofNanos();
   private final Histogram nanosAtLeader = Histogram.ofNanos();
   private final Histogram nanosAtAll = Histogram.ofNanos();
   private final Map<ErrorKind, Long> errors = new ConcurrentHashMap<>();
@@ -31,10 +31,14 @@ public final class Traffic {
     this.image = image;
   }
 
-  /** A batch has been acknowledged, this long after it was read. */
-  public void written(Topic topic, int records, int bytes, Acks acks, long nanos) {
+  /** A batch has been stored. A retry of it is not counted again. */
+  public void written(Topic topic, int records, int bytes) {
     all.addIn(records, bytes);
     flowOf(topic).addIn(records, bytes);
+  }
+
+  /** A batch or its retry has been acknowledged, this long after it was read. */
+  public void acknowledged(AckLevel acks, long nanos) {
     latencyAt(acks).record(nanos);
   }
 
@@ -67,11 +71,11 @@ public final class Traffic {
 
   /** In nanoseconds, at every ack level. */
   public Distribution produceLatency() {
-    return nanosAtLeader.snapshot().plus(nanosAtAll.snapshot());
+    return nanosAtNone.snapshot().plus(nanosAtLeader.snapshot()).plus(nanosAtAll.snapshot());
   }
 
   /** In nanoseconds. */
-  public Distribution produceLatency(Acks acks) {
+  public Distribution produceLatency(AckLevel acks) {
     return latencyAt(acks).snapshot();
   }
 
@@ -83,8 +87,12 @@ public final class Traffic {
     return connections.getOrDefault(protocol, 0);
   }
 
-  private Histogram latencyAt(Acks acks) {
-    return acks == Acks.ALL ? nanosAtAll : nanosAtLeader;
+  private Histogram latencyAt(AckLevel acks) {
+    return switch (acks) {
+      case NONE -> nanosAtNone;
+      case LEADER -> nanosAtLeader;
+      case ALL -> nanosAtAll;
+    };
   }
 
   private Flow flowOf(Topic topic) {

@@ -2,7 +2,6 @@ package io.flotilla.node.grpc.service;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.flotilla.log.Acks;
 import io.flotilla.node.grpc.call.Backlog;
 import io.flotilla.node.grpc.call.Refusal;
 import io.flotilla.node.grpc.call.Relay;
@@ -12,6 +11,7 @@ import io.flotilla.node.partition.LedPartition;
 import io.flotilla.node.partition.Recompressor;
 import io.flotilla.node.partition.Write;
 import io.flotilla.node.settings.NodeSettings;
+import io.flotilla.node.traffic.AckLevel;
 import io.flotilla.v1.RecordsProto;
 import io.flotilla.v1.RecordsProto.Batch;
 import io.flotilla.v1.RecordsProto.CreateProducerIdResponse;
@@ -86,11 +86,16 @@ final class Writes {
     for (Batch batch : request.getBatchesList()) {
       receipts.add(orRefused(batch, Parts.attempt(() -> prepare(batch, writes))));
     }
-    boolean quick =
-        request.getAcks() == RecordsProto.Acks.ACKS_LEADER
-            || request.getAcks() == RecordsProto.Acks.ACKS_NONE;
-    appender.submit(writes, quick ? Acks.LEADER : Acks.ALL, TIMEOUT);
+    appender.submit(writes, levelOf(request.getAcks()), TIMEOUT);
     return responseOf(request, receipts);
+  }
+
+  private static AckLevel levelOf(RecordsProto.Acks acks) {
+    return switch (acks) {
+      case ACKS_NONE -> AckLevel.NONE;
+      case ACKS_LEADER -> AckLevel.LEADER;
+      case ACKS_ALL, UNRECOGNIZED -> AckLevel.ALL;
+    };
   }
 
   /** Encodes the batches, and takes each to its leader. Call it on the worker. Never fails. */

@@ -1,6 +1,5 @@
 package io.flotilla.node.kafka.api;
 
-import io.flotilla.log.Acks;
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.kafka.wire.BadRequestException;
 import io.flotilla.node.kafka.wire.Request;
@@ -11,6 +10,7 @@ import io.flotilla.node.partition.LedPartition;
 import io.flotilla.node.partition.PartitionException;
 import io.flotilla.node.partition.Write;
 import io.flotilla.node.settings.TopicSettings;
+import io.flotilla.node.traffic.AckLevel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,10 +66,18 @@ final class ProduceHandler extends Handler<ProduceRequestData> {
     }
     appender.submit(
         call.writes,
-        body.acks() == -1 ? Acks.ALL : Acks.LEADER,
+        levelOf(body.acks()),
         body.acks() == 0 ? UNACKNOWLEDGED_TIMEOUT : boundedTimeout(body.timeoutMs()));
     call.partDone();
     return call.done;
+  }
+
+  private static AckLevel levelOf(short acks) {
+    return switch (acks) {
+      case 0 -> AckLevel.NONE;
+      case 1 -> AckLevel.LEADER;
+      default -> AckLevel.ALL;
+    };
   }
 
   private static BatchIndexAndErrorMessage errorOf(PartitionException.BadRecord record) {
