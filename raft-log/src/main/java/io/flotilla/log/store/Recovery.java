@@ -36,6 +36,7 @@ final class Recovery {
   private final StoredLogs logs;
   private final boolean hasPeers;
   private final Map<LogId, List<DamageException>> segmentDamage = new HashMap<>();
+  private final DamageReport report = new DamageReport();
 
   Recovery(
       HostConfig config,
@@ -67,6 +68,7 @@ final class Recovery {
     }
     note(journal.replayFrom(mark.getAsLong(), this::apply));
     noteSegmentDamage();
+    report.lines().forEach(LOG::warn);
     for (StoredLog log : logs.all()) {
       // What lies beyond the damage may be the only copy, and such a log is never written again.
       if (!log.health().forgetful() || log.members().size() > 1) {
@@ -106,7 +108,7 @@ final class Recovery {
     }
     for (Losses.Gap gap : losses.gaps()) {
       if (gap.damage().isPresent()) {
-        LOG.warn("{} is damaged: {}", gap.log(), gap.damage().get());
+        report.add(gap.log(), gap.damage().get());
         diagnose(gap.log(), Health::forgotten);
       } else {
         diagnose(gap.log(), health -> health.doubting(gap.last()));
@@ -119,7 +121,7 @@ final class Recovery {
       List<Long> kept = logs.get(found.getKey()).segments().names();
       for (DamageException damage : found.getValue()) {
         if (kept.contains(damage.segment())) {
-          LOG.warn("{} is damaged: {}", found.getKey(), damage.getMessage());
+          report.add(found.getKey(), String.valueOf(damage.getMessage()));
           diagnose(found.getKey(), health -> health.damagedIn(damage.segment()));
         }
       }

@@ -15,7 +15,7 @@ import org.slf4j.event.Level;
 
 /**
  * Gathers news, and words it with one line for each kind. So its length does not depend on how many
- * partitions the news is about.
+ * partitions the news is about. A kind gets another line only to keep some log's news in order.
  */
 final class Bulletin {
   private static final int MAX_NAMES = 8;
@@ -24,31 +24,43 @@ final class Bulletin {
 
   private record Kind(String what, boolean ofMetadata) {}
 
-  private final Map<Kind, Map<LogId, News>> kinds = new LinkedHashMap<>();
+  private record Item(Kind kind, Map<LogId, News> news) {}
+
+  private final List<Item> items = new ArrayList<>();
+  private final Map<LogId, Integer> lastItemOf = new HashMap<>();
 
   void add(News news) {
     Kind kind = new Kind(news.what(), news.log().equals(MetadataImage.LOG_ID));
-    kinds.computeIfAbsent(kind, it -> new LinkedHashMap<>()).put(news.log(), news);
+    int place = lastItemOf.getOrDefault(news.log(), 0);
+    while (place < items.size() && !items.get(place).kind().equals(kind)) {
+      place++;
+    }
+    if (place == items.size()) {
+      items.add(new Item(kind, new LinkedHashMap<>()));
+    }
+    items.get(place).news().put(news.log(), news);
+    lastItemOf.put(news.log(), place);
   }
 
   boolean isEmpty() {
-    return kinds.isEmpty();
+    return items.isEmpty();
   }
 
   /** Empties the bulletin. What happened to a partition as it was deleted is left out. */
   List<Line> take(MetadataImage image) {
     Map<LogId, String> names = namesIn(image);
     List<Line> lines = new ArrayList<>();
-    for (Map<LogId, News> kind : kinds.values()) {
+    for (Item item : items) {
       List<News> current =
-          kind.values().stream()
+          item.news().values().stream()
               .filter(it -> names.containsKey(it.log()) || it.log().value() >= image.nextLogId())
               .toList();
       if (!current.isEmpty()) {
         lines.add(lineOf(current, it -> names.getOrDefault(it.log(), it.log().toString())));
       }
     }
-    kinds.clear();
+    items.clear();
+    lastItemOf.clear();
     return lines;
   }
 

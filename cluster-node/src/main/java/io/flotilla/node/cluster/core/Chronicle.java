@@ -6,7 +6,10 @@ import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Logs elections, ISR changes and repairs, at most once a second. Owned by the core thread. */
+/**
+ * Logs elections, ISR changes, repairs and outages, at most once a second. Owned by the core
+ * thread.
+ */
 final class Chronicle {
   private static final Logger LOG = LoggerFactory.getLogger(Chronicle.class);
   private static final Duration GATHERING = Duration.ofSeconds(1);

@@ -67,11 +67,11 @@ public final class Core implements AutoCloseable {
     waits = new Waits(thread);
     image = new LocalImage(settings, waits);
     Policies policies = new Policies(host, image);
-    reconciler = new Reconciler(thread, host, image, policies);
+    chronicle = new Chronicle(settings.nodeId(), thread, image);
+    reconciler = new Reconciler(thread, host, image, policies, chronicle);
     snapshots = new Snapshots(settings.get(NodeSettings.METADATA_BYTES_BETWEEN_SNAPSHOTS));
     balancer = new Balancer(thread, host, image);
     outages = new Outages(image, settings.hostConfig());
-    chronicle = new Chronicle(settings.nodeId(), thread, image);
     visibility = new Visibility(thread, host, waits, image);
     Registration self = registrationOf(host.self(), settings);
     int memberCount = settings.hostConfig().founders().size();

@@ -22,4 +22,9 @@ record News(LogId log, Level level, String what, String detail) {
         };
     return new News(log, Level.INFO, what, "");
   }
+
+  /** The cause is a sentence. */
+  static News offline(LogId log, String cause) {
+    return new News(log, Level.WARN, "is offline on this node", cause.replaceFirst("\\.$", ""));
+  }
 }

@@ -15,8 +15,6 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Creates the local replicas that the image has, and deletes those that it has deleted. It judges
@@ -24,8 +22,6 @@ import org.slf4j.LoggerFactory;
  * replayed. Owned by the core thread.
  */
 final class Reconciler {
-  private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
-
   /** The host's loop does this work, and has to serve the other partitions in between. */
   private static final int AT_ONCE = 16;
 
@@ -33,6 +29,7 @@ final class Reconciler {
   private final LogHost host;
   private final LocalImage image;
   private final Policies policies;
+  private final Chronicle chronicle;
   private final Queue<Runnable> waiting = new ArrayDeque<>();
 
   /** Logs that the host knows of, and the image does not yet. */
@@ -40,11 +37,13 @@ final class Reconciler {
 
   private int underWay;
 
-  Reconciler(CoreThread thread, LogHost host, LocalImage image, Policies policies) {
+  Reconciler(
+      CoreThread thread, LogHost host, LocalImage image, Policies policies, Chronicle chronicle) {
     this.thread = thread;
     this.host = host;
     this.image = image;
     this.policies = policies;
+    this.chronicle = chronicle;
   }
 
   /** Looks at a log that the host has a replica of, or has heard of a leader for. */
@@ -84,13 +83,13 @@ final class Reconciler {
 
   /** With no replica here, the host still has to forget who led the log. */
   private void delete(LogId id) {
-    enqueue(() -> track(id.toString(), host.delete(id), done -> {}));
+    enqueue(() -> track(id, host.delete(id), done -> {}));
   }
 
   private void create(Topic topic, Partition partition) {
     if (image.get().partition(partition.logId()) != null) {
       track(
-          topic.name() + "-" + partition.index(),
+          partition.logId(),
           host.create(partition.logId(), partition.replicas()),
           log -> policies.applyTo(log, topic.id()));
     }
@@ -108,7 +107,7 @@ final class Reconciler {
   }
 
   /** The host refuses for a failed directory or once it has stopped. The next start tries again. */
-  private <T> void track(String replica, CompletableFuture<T> call, Consumer<T> onResult) {
+  private <T> void track(LogId id, CompletableFuture<T> call, Consumer<T> onResult) {
     underWay++;
     thread.after(
         call,
@@ -118,7 +117,7 @@ final class Reconciler {
         },
         refusal -> {
           if (refusal.reason() == LogException.Reason.DIRECTORY_OFFLINE) {
-            LOG.warn("The replica of {} is offline: {}", replica, refusal.getMessage());
+            chronicle.add(News.offline(id, String.valueOf(refusal.getMessage())));
           }
           stepEnded();
         });

@@ -74,6 +74,30 @@ class BulletinTest {
   }
 
   @Test
+  void followersThatLeaveAgainEndOutOfSyncHoweverManyTheyAre() {
+    Leadership full = new Leadership(1, 2, List.of(1, 2, 3));
+    Leadership shrunk = new Leadership(1, 2, List.of(1, 2));
+    IntStream.range(0, 1000).forEach(i -> see(i, full, shrunk, full, shrunk));
+
+    assertThat(lines())
+        .allMatch(it -> it.endsWith("992 more."))
+        .satisfiesExactly(
+            it -> assertThat(it).contains("node 3 out of sync"),
+            it -> assertThat(it).contains("node 3 in sync"),
+            it -> assertThat(it).contains("node 3 out of sync"));
+  }
+
+  @Test
+  void aThousandOfflineReplicasTakeOneLine() {
+    IntStream.range(0, 1000).forEach(i -> bulletin.add(News.offline(logOf(i), "/data failed.")));
+
+    assertThat(lines())
+        .singleElement()
+        .asString()
+        .startsWith("WARN orders-0 is offline on this node (/data failed). The same goes for");
+  }
+
+  @Test
   void aThousandFailoversTakeOneLine() {
     for (int i = 0; i < 1000; i++) {
       see(i, new Leadership(1, 1, List.of(1, 2, 3)), new Leadership(2, 2, List.of(2, 3)));
