@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Stops DNS rebinding. A page can have its own name resolve to this node, and the browser then
@@ -17,8 +18,12 @@ final class HostCheck {
 
   private final Set<String> names;
 
+  /** A name is the same in either case, and with or without a final dot. */
   HostCheck(Set<String> names) {
-    this.names = names;
+    this.names =
+        names.stream()
+            .map(name -> name.toLowerCase(Locale.ROOT).replaceFirst("\\.$", ""))
+            .collect(Collectors.toUnmodifiableSet());
   }
 
   /** The port is not compared, since a forwarded one differs from the one that is bound. */

@@ -32,14 +32,14 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
 
   private final Supplier<Router> router;
   private final Duration patience;
-  private final Runnable onRequest;
+  private final Connections connections;
   private final Queue<HttpRequest> unanswered = new ArrayDeque<>();
   private @Nullable Future<?> deadline;
 
-  private HttpConnection(Supplier<Router> router, Duration patience, Runnable onRequest) {
+  private HttpConnection(Supplier<Router> router, Duration patience, Connections connections) {
     this.router = router;
     this.patience = patience;
-    this.onRequest = onRequest;
+    this.connections = connections;
   }
 
   /**
@@ -48,14 +48,15 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
    * @param patience how long the client has to send a whole request, and again to take the answer
    */
   static void serve(
-      Channel channel, Supplier<Router> router, Duration patience, Runnable onRequest) {
+      Channel channel, Supplier<Router> router, Duration patience, Connections connections) {
+    connections.opened(channel);
     HttpDecoderConfig bounds =
         new HttpDecoderConfig()
             .setMaxInitialLineLength(MAX_LINE_BYTES)
             .setMaxHeaderSize(MAX_HEADER_BYTES);
     channel
         .pipeline()
-        .addLast(new HttpServerCodec(bounds), new HttpConnection(router, patience, onRequest));
+        .addLast(new HttpServerCodec(bounds), new HttpConnection(router, patience, connections));
   }
 
   @Override
@@ -93,7 +94,7 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
 
   private void answer(ChannelHandlerContext context, HttpRequest request) {
     cancelDeadline();
-    onRequest.run();
+    connections.asked(context.channel());
     router
         .get()
         .answer(request)
@@ -109,10 +110,12 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
             HttpHeaderNames.CONNECTION,
             keepAlive ? HttpHeaderValues.KEEP_ALIVE : HttpHeaderValues.CLOSE);
     restartDeadline(context);
+    connections.sending(context.channel(), encoded.content().readableBytes());
     context
         .writeAndFlush(encoded)
         .addListener(
             sent -> {
+              connections.sent(context.channel());
               if (sent.isSuccess() && keepAlive) {
                 unanswered.remove();
                 takeNext(context);

@@ -14,9 +14,7 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -28,9 +26,6 @@ import java.util.concurrent.TimeUnit;
  * while they are stuck. Its methods are for the node's owner.
  */
 public final class HttpFront implements AutoCloseable {
-  /** At this many, the one that has gone longest without a request is closed, so probes get in. */
-  static final int MAX_CONNECTIONS = 128;
-
   private static final Duration PATIENCE = Duration.ofSeconds(30);
   private static final int CLOSE_TIMEOUT_SECONDS = 5;
 
@@ -46,12 +41,9 @@ public final class HttpFront implements AutoCloseable {
           1,
           0,
           TimeUnit.SECONDS,
-          new LinkedBlockingQueue<>(8 * MAX_CONNECTIONS),
+          new LinkedBlockingQueue<>(8 * Connections.MAX_OPEN),
           new DefaultThreadFactory("flotilla-http-worker", true));
-
-  /** In the order of their last requests. Owned by the network thread. */
-  private final Set<Channel> connections = new LinkedHashSet<>();
-
+  private final Connections connections = new Connections();
   private volatile Router router;
   private ChannelFuture bound;
 
@@ -116,24 +108,9 @@ public final class HttpFront implements AutoCloseable {
             new ChannelInitializer<Channel>() {
               @Override
               protected void initChannel(Channel channel) {
-                accept(channel);
+                HttpConnection.serve(channel, () -> router, patience, connections);
               }
             })
         .bind(address);
-  }
-
-  private void accept(Channel channel) {
-    if (connections.size() >= MAX_CONNECTIONS) {
-      connections.iterator().next().close();
-    }
-    connections.add(channel);
-    channel.closeFuture().addListener(gone -> connections.remove(channel));
-    HttpConnection.serve(channel, () -> router, patience, () -> moveToEnd(channel));
-  }
-
-  private void moveToEnd(Channel channel) {
-    if (connections.remove(channel)) {
-      connections.add(channel);
-    }
   }
 }

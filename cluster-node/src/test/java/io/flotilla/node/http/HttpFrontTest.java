@@ -21,6 +21,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class HttpFrontTest {
+  private static final int LARGE_BYTES = Connections.MAX_UNSENT_BYTES * 2 / 3;
+
   private final CompletableFuture<Response> late = new CompletableFuture<>();
   private final Settings settings =
       Settings.of(
@@ -30,10 +32,11 @@ class HttpFrontTest {
               "advertised.listeners",
               "PLAINTEXT://Node-1:9092",
               "http.allowed.hosts",
-              " Logs.Example.com, "));
+              " Logs.Example.com, rooted.example., "));
   private final List<Route> routes =
       List.of(
           Route.probe("/probe", () -> Response.text(200, "fine")),
+          Route.probe("/large", () -> Response.of(200, "text/plain", new byte[LARGE_BYTES])),
           Route.of("/late", request -> late),
           Route.of(
               "/broken",
@@ -64,6 +67,8 @@ class HttpFrontTest {
       [::1]:9292            | 200
       node-1:9292           | 200
       logs.example.com      | 200
+      rooted.example.:80    | 200
+      rooted.example        | 200
       other.example         | 403
       localhost.example     | 403
       127.0.0.1.example:80  | 403
@@ -146,7 +151,7 @@ class HttpFrontTest {
   void idleClientsMakeRoomForAProbe() throws IOException {
     List<Socket> idle = new ArrayList<>();
     try {
-      while (idle.size() < HttpFront.MAX_CONNECTIONS) {
+      while (idle.size() < Connections.MAX_OPEN) {
         idle.add(send(""));
       }
 
@@ -156,6 +161,20 @@ class HttpFrontTest {
       for (Socket socket : idle) {
         socket.close();
       }
+    }
+  }
+
+  @Test
+  void aSlowReaderIsDroppedOnlyOnceItsAnswerLeavesNoRoomForAnother() throws IOException {
+    try (Socket slow = send("GET /large HTTP/1.0\r\n\r\n")) {
+      assertThat(slow.getInputStream().read()).isEqualTo('H');
+      assertThat(exchange("GET /probe HTTP/1.0\r\n\r\n")).contains("fine");
+      assertThat(rest(slow).length()).isGreaterThan(LARGE_BYTES);
+    }
+    try (Socket slow = send("GET /large HTTP/1.0\r\n\r\n")) {
+      assertThat(slow.getInputStream().read()).isEqualTo('H');
+      assertThat(exchange("GET /large HTTP/1.0\r\n\r\n").length()).isGreaterThan(LARGE_BYTES);
+      assertThat(rest(slow).length()).isLessThan(LARGE_BYTES);
     }
   }
 
