@@ -59,7 +59,10 @@ groups:
           summary: "{{ $labels.instance }} has replicas that are not repaired."
 
       - alert: FlotillaRepairs
-        expr: increase(flotilla_repairs_total[1h]) > 0
+        # A node may repair before its first scrape, and increase() misses a series that starts above zero.
+        expr: |
+          increase(flotilla_repairs_total[1h]) > 0
+          or (flotilla_repairs_total > 0 unless flotilla_repairs_total offset 1h)
         labels: {severity: info}
         annotations:
           summary: "{{ $labels.instance }} has repaired a replica."
@@ -102,10 +105,7 @@ groups:
           summary: "Group {{ $labels.group }} is over 15 minutes behind in {{ $labels.topic }}."
 
       - alert: FlotillaGroupNearRetention
-        expr: |
-          max by (job, group, topic) (
-            flotilla_group_lag_retention_ratio >= 0.9 and on (job, topic, partition) flotilla_partition_start_offset > 0
-          )
+        expr: max by (job, group, topic) (flotilla_group_lag_retention_ratio) >= 0.9
         for: 10m
         labels: {severity: warning}
         annotations:
@@ -116,6 +116,13 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "Records of {{ $labels.topic }} were deleted before group {{ $labels.group }} read them."
+
+      - alert: FlotillaGroupLagUnknown
+        expr: flotilla_group_lag_unknown_partitions > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} cannot tell how far behind some groups are."
 
       - alert: FlotillaStaleFigures
         expr: flotilla_sample_age_seconds > 90

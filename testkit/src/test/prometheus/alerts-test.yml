@@ -105,15 +105,18 @@ tests:
 
   - interval: 1m
     input_series:
-      - {series: 'flotilla_repairs_total{job="flotilla",instance="n1"}', values: 0x5 1x35}
-      - {series: 'flotilla_repairs_total{job="flotilla",instance="n2"}', values: 1x40}
+      - {series: 'flotilla_repairs_total{job="flotilla",instance="n1"}', values: 0x75 1x25}
+      - {series: 'flotilla_repairs_total{job="flotilla",instance="n2"}', values: 1x100}
+      - {series: 'flotilla_repairs_total{job="flotilla",instance="n3"}', values: _x75 4x25}
     alert_rule_test:
-      - {alertname: FlotillaRepairs, eval_time: 0m}
+      - {alertname: FlotillaRepairs, eval_time: 70m}
       - alertname: FlotillaRepairs
-        eval_time: 30m
+        eval_time: 90m
         exp_alerts:
           - exp_labels: {job: flotilla, instance: n1, severity: info}
             exp_annotations: {summary: "n1 has repaired a replica."}
+          - exp_labels: {job: flotilla, instance: n3, severity: info}
+            exp_annotations: {summary: "n3 has repaired a replica."}
 
   - interval: 1m
     input_series:
@@ -185,9 +188,7 @@ tests:
     input_series:
       - {series: 'flotilla_group_lag_retention_ratio{job="flotilla",instance="n1",group="g",topic="t",partition="0"}', values: 0.95x40}
       - {series: 'flotilla_group_lag_retention_ratio{job="flotilla",instance="n1",group="fine",topic="t",partition="0"}', values: 0.5x40}
-      - {series: 'flotilla_partition_start_offset{job="flotilla",instance="n2",topic="t",partition="0"}', values: 7x40}
-      - {series: 'flotilla_group_lag_retention_ratio{job="flotilla",instance="n1",group="g",topic="young",partition="0"}', values: 1x40}
-      - {series: 'flotilla_partition_start_offset{job="flotilla",instance="n2",topic="young",partition="0"}', values: 0x40}
+      - {series: 'flotilla_partition_start_offset{job="flotilla",instance="n2",topic="t",partition="0"}', values: 0x40}
     alert_rule_test:
       - {alertname: FlotillaGroupNearRetention, eval_time: 0m}
       - alertname: FlotillaGroupNearRetention
@@ -206,6 +207,18 @@ tests:
         exp_alerts:
           - exp_labels: {job: flotilla, group: g, topic: t, severity: critical}
             exp_annotations: {summary: "Records of t were deleted before group g read them."}
+
+  - interval: 1m
+    input_series:
+      - {series: 'flotilla_group_lag_unknown_partitions{job="flotilla",instance="n1"}', values: 3x40}
+      - {series: 'flotilla_group_lag_unknown_partitions{job="flotilla",instance="n2"}', values: 0x25 3x15}
+    alert_rule_test:
+      - {alertname: FlotillaGroupLagUnknown, eval_time: 0m}
+      - alertname: FlotillaGroupLagUnknown
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {job: flotilla, instance: n1, severity: warning}
+            exp_annotations: {summary: "n1 cannot tell how far behind some groups are."}
 
   - interval: 1m
     input_series:

@@ -7,6 +7,7 @@ import io.flotilla.log.Restoration;
 import io.flotilla.node.cluster.core.Core;
 import io.flotilla.node.console.ConsoleFront;
 import io.flotilla.node.grpc.GrpcFront;
+import io.flotilla.node.health.Health;
 import io.flotilla.node.lag.LagAnswers;
 import java.nio.file.Path;
 import java.util.Set;
@@ -22,9 +23,11 @@ final class HostEvents implements HostListener {
   private final CompletableFuture<LagAnswers> lag = new CompletableFuture<>();
   private final CompletableFuture<GrpcFront> grpc = new CompletableFuture<>();
   private final CompletableFuture<ConsoleFront> console = new CompletableFuture<>();
+  private final Health health;
   private final Consumer<Throwable> onFault;
 
-  HostEvents(Consumer<Throwable> onFault) {
+  HostEvents(Health health, Consumer<Throwable> onFault) {
+    this.health = health;
     this.onFault = onFault;
   }
 
@@ -42,6 +45,7 @@ final class HostEvents implements HostListener {
 
   @Override
   public void reachabilityChanged(int nodeId, boolean reachable) {
+    health.reachabilityChanged();
     core.thenAccept(Core::reachabilityChanged);
   }
 

@@ -58,7 +58,7 @@ public final class Node implements AutoCloseable {
     this.http = http;
     this.health = health;
     id = settings.nodeId();
-    HostEvents events = new HostEvents(firstFault::complete);
+    HostEvents events = new HostEvents(health, firstFault::complete);
     host =
         LogHost.open(settings.hostConfig(), new Platform(disk, clock, new KafkaRecords()), events);
     health.joining(host);
@@ -125,7 +125,7 @@ public final class Node implements AutoCloseable {
    */
   public static Node start(Settings settings, Disk disk, InstantSource clock) {
     Health health = new Health(settings.hostConfig().electionTimeout());
-    HttpFront http = new HttpFront(settings, Routes.whileStarting(health));
+    HttpFront http = new HttpFront(settings, Routes.whileStarting(settings.nodeId(), health));
     try {
       return new Node(settings, disk, clock, http, health);
     } catch (RuntimeException | Error e) {

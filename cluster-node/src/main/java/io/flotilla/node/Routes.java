@@ -9,6 +9,7 @@ import io.flotilla.node.http.Handler;
 import io.flotilla.node.http.Response;
 import io.flotilla.node.http.Route;
 import io.flotilla.node.lag.Lags;
+import io.flotilla.node.metrics.EarlyPage;
 import io.flotilla.node.metrics.MetricsPage;
 import io.flotilla.node.settings.Settings;
 import io.flotilla.node.traffic.Traffic;
@@ -41,9 +42,10 @@ record Routes(
   }
 
   /** The table until then: whatever else is asked for, the answer is why the node is not ready. */
-  static List<Route> whileStarting(Health health) {
+  static List<Route> whileStarting(int nodeId, Health health) {
     return withProbes(
         health,
+        Route.probe("/metrics", () -> EarlyPage.of(nodeId)),
         Route.probe(
             "/*", () -> Response.text(503, health.whyNotReady().orElse("The node is starting."))));
   }

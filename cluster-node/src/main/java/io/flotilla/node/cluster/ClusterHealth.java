@@ -12,12 +12,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** What a cluster lacks. It is healthy if every node is up, and every replica led and in sync. */
 public final class ClusterHealth {
   private static final int PARTITIONS_NAMED = 5;
 
-  /** The worst that can be said of a partition. */
+  /** What can be wrong with a partition, worst first. */
   public enum Trouble {
     NO_LEADER("without a leader"),
     BELOW_MINIMUM("with too few replicas in sync for acks=all"),
@@ -29,16 +30,20 @@ public final class ClusterHealth {
       this.words = words;
     }
 
+    /** The worst that can be said of a partition. */
     public static Optional<Trouble> of(Partition partition, Leadership leadership, int minInSync) {
-      if (!leadership.hasLeader()) {
-        return Optional.of(NO_LEADER);
-      }
-      if (leadership.inSync().size() < minInSync) {
-        return Optional.of(BELOW_MINIMUM);
-      }
-      return leadership.inSync().containsAll(partition.replicaNodes())
-          ? Optional.empty()
-          : Optional.of(OUT_OF_SYNC);
+      return Stream.of(values())
+          .filter(it -> it.afflicts(partition, leadership, minInSync))
+          .findFirst();
+    }
+
+    /** Whether a partition has this trouble, even if it has a worse one too. */
+    public boolean afflicts(Partition partition, Leadership leadership, int minInSync) {
+      return switch (this) {
+        case NO_LEADER -> !leadership.hasLeader();
+        case BELOW_MINIMUM -> leadership.inSync().size() < minInSync;
+        case OUT_OF_SYNC -> !leadership.inSync().containsAll(partition.replicaNodes());
+      };
     }
   }
 

@@ -23,15 +23,17 @@ final class CatchUp {
   }
 
   /**
-   * Without a leader there is nothing to catch up with, so such a replica counts once it has one.
+   * A replica with no known leader may have one that this node has yet to hear from, or none to
+   * catch up with. The caller says which to assume.
    */
-  long replicasBehind() {
+  long replicasBehind(boolean expectsLeaders) {
     awaited.removeIf(
         it ->
             cluster.leadership(it).inSync().contains(cluster.nodeId())
                 || cluster.image().partition(it.logId()) == null);
     return awaited.stream()
-        .filter(it -> cluster.leadership(it).hasLeader() && cluster.localLog(it) != null)
+        .filter(it -> expectsLeaders || cluster.leadership(it).hasLeader())
+        .filter(it -> cluster.localLog(it) != null)
         .count();
   }
 }

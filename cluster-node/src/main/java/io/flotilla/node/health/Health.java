@@ -17,6 +17,9 @@ public final class Health {
   /** A restart costs more than a slow disk does, so it is asked for only after this long. */
   private static final Duration HOPELESS_STALL = Duration.ofMinutes(1);
 
+  /** How long a node that was away waits to learn who leads its replicas. */
+  private static final int ELECTION_TIMEOUTS_TO_FIND_LEADERS = 10;
+
   private sealed interface Phase {}
 
   private record Recovering() implements Phase {}
@@ -28,12 +31,16 @@ public final class Health {
   private record Stopping() implements Phase {}
 
   private final Duration stallLimit;
+  private final Duration timeToFindLeaders;
   private Phase phase = new Recovering();
+  private boolean away = true;
+  private long backSinceNanos;
   private @Nullable CatchUp catchUp;
 
   /** A node that is stuck for as long as the election timeout is not ready. */
   public Health(Duration electionTimeout) {
     stallLimit = electionTimeout;
+    timeToFindLeaders = electionTimeout.multipliedBy(ELECTION_TIMEOUTS_TO_FIND_LEADERS);
   }
 
   /** The data directories are recovered, and the node looks for the others. */
@@ -45,6 +52,14 @@ public final class Health {
   public synchronized void serving(Cluster cluster) {
     if (phase instanceof Joining joining) {
       phase = new Serving(joining.host(), cluster);
+      noteMajority(cluster);
+    }
+  }
+
+  /** Another node came or went. A cut can begin and end between two probes. */
+  public synchronized void reachabilityChanged() {
+    if (phase instanceof Serving serving) {
+      noteMajority(serving.cluster());
     }
   }
 
@@ -76,9 +91,19 @@ public final class Health {
         phase instanceof Recovering ? "The node is recovering its data." : "The node is stopping.");
   }
 
-  private Optional<String> standing(Cluster cluster) {
+  private void noteMajority(Cluster cluster) {
     if (cluster.isCutOff()) {
+      away = true;
       catchUp = null;
+    } else if (away) {
+      away = false;
+      backSinceNanos = System.nanoTime();
+    }
+  }
+
+  private Optional<String> standing(Cluster cluster) {
+    noteMajority(cluster);
+    if (away) {
       return Optional.of(
           "The node is cut off: it reaches %d of %d nodes, counting itself, which is no majority."
               .formatted(cluster.liveNodes().size(), cluster.image().nodes().size()));
@@ -86,7 +111,8 @@ public final class Health {
     if (catchUp == null) {
       catchUp = new CatchUp(cluster);
     }
-    long behind = catchUp.replicasBehind();
+    long behind =
+        catchUp.replicasBehind(System.nanoTime() - backSinceNanos < timeToFindLeaders.toNanos());
     return behind == 0
         ? Optional.empty()
         : Optional.of(

@@ -1,12 +1,12 @@
 package io.flotilla.node.lag;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.flotilla.node.cluster.Cluster;
 import io.flotilla.node.groups.Groups;
 import io.flotilla.node.groups.PartitionId;
 import io.flotilla.node.lag.LagCall.Probe;
-import io.flotilla.node.partition.FoundOffset;
 import io.flotilla.node.partition.LedPartition;
 import io.flotilla.node.partition.OffsetLookup;
 import io.flotilla.node.partition.PartitionException;
@@ -15,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +28,7 @@ public final class LagAnswers {
   private final Groups groups;
   private final Executor worker;
   private final OffsetLookup lookup;
+  private final Timestamps timestamps = new Timestamps(System::nanoTime);
 
   /** The worker decodes the calls, and reads the batches that hold the oldest unread records. */
   public LagAnswers(Cluster cluster, Groups groups, Executor worker) {
@@ -55,42 +55,60 @@ public final class LagAnswers {
                         .thenApply(LagCodec::encodeExtents));
   }
 
-  /**
-   * A partition that this node does not lead is left out. Records are read one at a time, and those
-   * that cannot be read in time leave only their age unknown.
-   */
+  /** A partition that this node does not lead is left out. */
   private CompletableFuture<Map<Probe, Extent>> extentsOf(List<Probe> probes) {
-    Map<Probe, Extent> extents = new ConcurrentHashMap<>();
-    long deadlineNanos = System.nanoTime() + READING_TIME.toNanos();
-    CompletableFuture<Void> reads = completedFuture(null);
+    Map<Probe, Extent> extents = new HashMap<>();
+    Map<Probe, LedPartition> unread = new HashMap<>();
     for (Probe probe : probes) {
       LedPartition partition = led(probe.partition());
       if (partition != null) {
         long start = partition.log().startOffset();
         long end = partition.log().committedOffset();
-        long bytes = partition.log().bytesFrom(Math.max(probe.offset(), start));
-        extents.put(probe, new Extent(start, end, -1, bytes));
-        if (probe.offset() >= 0 && Math.max(probe.offset(), start) < end) {
-          reads =
-              reads
-                  .thenCompose(done -> timestampAt(partition, probe.offset(), deadlineNanos))
-                  .thenAccept(millis -> extents.put(probe, new Extent(start, end, millis, bytes)));
+        Probe place = probe.notBefore(start);
+        extents.put(probe, new Extent(start, end, -1, partition.log().bytesFrom(place.offset())));
+        if (probe.offset() >= 0 && place.offset() < end) {
+          unread.put(place, partition);
         }
       }
     }
-    return reads
-        .completeOnTimeout(null, READING_TIME.toMillis(), TimeUnit.MILLISECONDS)
-        .thenApply(done -> new HashMap<>(extents));
+    return readTimestamps(unread)
+        .thenApplyAsync(
+            done -> {
+              extents.replaceAll(this::withTimestamp);
+              return extents;
+            },
+            worker);
   }
 
-  private CompletableFuture<Long> timestampAt(
-      LedPartition partition, long offset, long deadlineNanos) {
+  /** Records are read one at a time. Those that there is no time for are left to a later call. */
+  private CompletableFuture<Void> readTimestamps(Map<Probe, LedPartition> places) {
+    long deadlineNanos = System.nanoTime() + READING_TIME.toNanos();
+    CompletableFuture<Void> reads = completedFuture(null);
+    for (Probe place : timestamps.toRead(places.keySet())) {
+      LedPartition partition = requireNonNull(places.get(place));
+      reads = reads.thenCompose(done -> readTimestamp(partition, place, deadlineNanos));
+    }
+    return reads.completeOnTimeout(null, READING_TIME.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  private CompletableFuture<Void> readTimestamp(
+      LedPartition partition, Probe place, long deadlineNanos) {
     return System.nanoTime() - deadlineNanos > 0
-        ? completedFuture(-1L)
+        ? completedFuture(null)
         : lookup
-            .atOffset(partition, offset)
-            .thenApply(FoundOffset::timestampMillis)
-            .exceptionally(unreadable -> -1L);
+            .atOffset(partition, place.offset())
+            .handle(
+                (found, unreadable) -> {
+                  if (unreadable == null && found.timestampMillis() >= 0) {
+                    timestamps.remember(place, found.timestampMillis());
+                  }
+                  return null;
+                });
+  }
+
+  private Extent withTimestamp(Probe probe, Extent extent) {
+    long millis = probe.offset() < 0 ? -1 : timestamps.at(probe.notBefore(extent.startOffset()));
+    return new Extent(extent.startOffset(), extent.endOffset(), millis, extent.unreadBytes());
   }
 
   private @Nullable LedPartition led(PartitionId id) {

@@ -21,5 +21,9 @@ sealed interface LagCall {
     static Probe of(Position position) {
       return new Probe(position.partition(), position.committedOffset().orElse(-1));
     }
+
+    Probe notBefore(long startOffset) {
+      return new Probe(partition, Math.max(offset, startOffset));
+    }
   }
 }

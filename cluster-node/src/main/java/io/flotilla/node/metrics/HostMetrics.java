@@ -20,8 +20,7 @@ import java.util.Map;
 final class HostMetrics {
   private HostMetrics() {}
 
-  static void writeReplicas(
-      Sheet sheet, HostStatistics statistics, Collection<ReplicaStatus> replicas) {
+  static void writeReplicas(Sheet sheet, HostStatistics statistics) {
     sheet.counter(
         "elections_started",
         "Campaigns of this node's replicas, hand-overs and new partitions included.",
@@ -34,6 +33,9 @@ final class HostMetrics {
         statistics.inSyncLeaves());
     sheet.counter(
         "repairs", "Repairs of this node's replicas that have finished.", statistics.repairs());
+  }
+
+  static void writeDamage(Sheet sheet, Collection<ReplicaStatus> replicas) {
     sheet.gauge(
         "damaged_replicas",
         "Replicas on this node that are damaged or lost, and await repair.",

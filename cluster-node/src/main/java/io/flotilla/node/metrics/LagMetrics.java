@@ -70,6 +70,15 @@ final class LagMetrics {
         "group_lag_omitted_partitions",
         "Pairs of a group and a partition that are left out, as this node has too many.",
         known.size() - shown.size());
+    sheet.gauge(
+        "group_lag_unknown_partitions",
+        "Pairs of a group and a partition that have a commit, but whose lag or its age is not known.",
+        rows.stream().filter(LagMetrics::lacksAFigure).count());
+  }
+
+  private static boolean lacksAFigure(PartitionLag row) {
+    Lag lag = row.lag();
+    return row.position().committedOffset().isPresent() && (lag == null || lag.age().isEmpty());
   }
 
   private static List<PartitionLag> withinBound(List<PartitionLag> rows) {

@@ -31,8 +31,6 @@ import java.util.concurrent.Executor;
 
 /** Answers a scrape in Prometheus's text format. Owned by the HTTP worker. */
 public final class MetricsPage implements Handler {
-  private static final String CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
-
   /** A disk may hang, so it is asked on a thread that nothing else needs. */
   private static final Executor DISK_WAITER =
       task -> {
@@ -68,9 +66,9 @@ public final class MetricsPage implements Handler {
     this.host = host;
     this.traffic = traffic;
     this.worker = worker;
-    lag = new Sampler<>(lags::ofGroupsHere, List.of(), System::nanoTime);
-    replicas = new Sampler<>(host::replicaStatuses, Map.of(), System::nanoTime);
-    disks = new Sampler<>(() -> cluster.directories(DISK_WAITER), List.of(), System::nanoTime);
+    lag = new Sampler<>(lags::ofGroupsHere, System::nanoTime);
+    replicas = new Sampler<>(host::replicaStatuses, System::nanoTime);
+    disks = new Sampler<>(() -> cluster.directories(DISK_WAITER), System::nanoTime);
     samplers = Map.of("lag", lag, "replicas", replicas, "disks", disks);
     JvmMetrics.bindTo(registry);
     MultiCollector own = () -> sheet().toSnapshots();
@@ -87,17 +85,17 @@ public final class MetricsPage implements Handler {
   private Response render() {
     ByteArrayOutputStream page = new ByteArrayOutputStream();
     try {
-      registry.scrape(page, CONTENT_TYPE);
+      registry.scrape(page, EarlyPage.CONTENT_TYPE);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return Response.of(200, CONTENT_TYPE, page.toByteArray());
+    return Response.of(200, EarlyPage.CONTENT_TYPE, page.toByteArray());
   }
 
   private Sheet sheet() {
     Sheet sheet = new Sheet();
     sheet
-        .gauge("node_ready", "1 while /health/ready says yes, and else 0.")
+        .gauge("node_ready", EarlyPage.READY_HELP)
         .add(
             Labels.of("node", Integer.toString(cluster.nodeId())),
             health.whyNotReady().isEmpty() ? 1 : 0);
@@ -109,11 +107,12 @@ public final class MetricsPage implements Handler {
         (source, it) -> ages.add(Labels.of("source", source), (double) it.age().toMillis() / 1000));
     HostStatistics statistics = host.statistics();
     TrafficMetrics.write(sheet, traffic, cluster);
-    PartitionMetrics.write(sheet, cluster, replicas.value());
-    HostMetrics.writeReplicas(sheet, statistics, replicas.value().values());
+    PartitionMetrics.write(sheet, cluster, replicas.value().orElse(Map.of()));
+    HostMetrics.writeReplicas(sheet, statistics);
+    replicas.value().ifPresent(it -> HostMetrics.writeDamage(sheet, it.values()));
     HostMetrics.writeSyncs(sheet, statistics.syncs());
-    HostMetrics.writeDisks(sheet, disks.value(), cluster.image());
-    LagMetrics.write(sheet, stillOurs(lag.value()));
+    disks.value().ifPresent(it -> HostMetrics.writeDisks(sheet, it, cluster.image()));
+    lag.value().ifPresent(it -> LagMetrics.write(sheet, stillOurs(it)));
     return sheet;
   }
 

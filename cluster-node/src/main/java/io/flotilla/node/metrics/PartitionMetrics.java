@@ -5,6 +5,7 @@ import io.flotilla.log.LogId;
 import io.flotilla.log.ReplicaStatus;
 import io.flotilla.log.ReplicatedLog;
 import io.flotilla.node.cluster.Cluster;
+import io.flotilla.node.cluster.ClusterHealth.Trouble;
 import io.flotilla.node.metadata.MetadataImage;
 import io.flotilla.node.metadata.Partition;
 import io.flotilla.node.metadata.Topic;
@@ -79,14 +80,14 @@ final class PartitionMetrics {
     if (leadership.leader() != cluster.nodeId() || log == null) {
       return;
     }
-    int inSyncCount = leadership.inSync().size();
+    int minInSync = cluster.settings(topic).minInSync();
     led++;
-    underReplicated += inSyncCount < partition.replicas().size() ? 1 : 0;
-    belowMinimum += inSyncCount < cluster.settings(topic).minInSync() ? 1 : 0;
+    underReplicated += Trouble.OUT_OF_SYNC.afflicts(partition, leadership, minInSync) ? 1 : 0;
+    belowMinimum += Trouble.BELOW_MINIMUM.afflicts(partition, leadership, minInSync) ? 1 : 0;
     Labels labels = labelsOf(topic, partition);
     startOffsets.add(labels, log.startOffset());
     endOffsets.add(labels, log.committedOffset());
-    inSync.add(labels, inSyncCount);
+    inSync.add(labels, leadership.inSync().size());
     ReplicaStatus status = replicas.get(partition.logId());
     if (status != null) {
       status

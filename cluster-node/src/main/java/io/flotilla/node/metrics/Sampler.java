@@ -3,6 +3,7 @@ package io.flotilla.node.metrics;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
@@ -24,21 +25,18 @@ final class Sampler<T> {
   private static final Duration PATIENCE = Duration.ofMillis(80);
   private static final Duration PATIENCE_WITH_NOTHING_TO_SHOW = Duration.ofSeconds(4);
 
-  private record Sample<T>(T value, long askedNanos) {}
+  private record Sample<T>(Optional<T> value, long askedNanos) {}
 
   private final Supplier<CompletableFuture<T>> source;
-  private final T nothing;
   private final LongSupplier nanoClock;
   private volatile Sample<T> latest;
   private CompletableFuture<?> asked = completedFuture(null);
   private boolean everAsked;
 
-  /** It shows {@code nothing} before the first answer, and once the last one is too old. */
-  Sampler(Supplier<CompletableFuture<T>> source, T nothing, LongSupplier nanoClock) {
+  Sampler(Supplier<CompletableFuture<T>> source, LongSupplier nanoClock) {
     this.source = source;
-    this.nothing = nothing;
     this.nanoClock = nanoClock;
-    latest = new Sample<>(nothing, nanoClock.getAsLong());
+    latest = new Sample<>(Optional.empty(), nanoClock.getAsLong());
   }
 
   /** Asks again, and completes when the scrape should go on. It never fails. */
@@ -53,7 +51,7 @@ final class Sampler<T> {
       asked =
           source
               .get()
-              .thenAccept(value -> latest = new Sample<>(value, now))
+              .thenAccept(value -> latest = new Sample<>(Optional.of(value), now))
               .exceptionally(
                   failure -> {
                     LOG.debug("A scrape shows older figures", failure);
@@ -63,8 +61,9 @@ final class Sampler<T> {
     return asked.copy().completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  T value() {
-    return isTooOld() ? nothing : latest.value();
+  /** Empty before the first answer, and once the last one is too old. */
+  Optional<T> value() {
+    return isTooOld() ? Optional.empty() : latest.value();
   }
 
   Duration age() {

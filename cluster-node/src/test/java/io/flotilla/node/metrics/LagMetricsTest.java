@@ -7,6 +7,7 @@ import io.flotilla.node.groups.Position;
 import io.flotilla.node.lag.Lag;
 import io.flotilla.node.lag.PartitionLag;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -38,6 +39,23 @@ class LagMetricsTest {
         IntStream.range(0, 200).mapToObj(i -> row("x".repeat(30_000) + i, i)).toList();
 
     assertThat(write(rows).get("flotilla_group_lag_records")).hasSizeBetween(1, 100);
+  }
+
+  @Test
+  void aCommitWithNoLagOrNoAgeIsCountedAsUnknown() {
+    Position committed = row("any", 0).position();
+    Position uncommitted = new Position("new", committed.partition(), OptionalLong.empty(), null);
+    Lag whole = new Lag(1, Optional.of(Duration.ZERO), 0, 0);
+
+    Map<String, List<Double>> page =
+        write(
+            List.of(
+                row("ageless", 1),
+                new PartitionLag("unanswered", committed, null, null),
+                new PartitionLag("measured", committed, null, whole),
+                new PartitionLag("orders", uncommitted, null, null)));
+
+    assertThat(page.get("flotilla_group_lag_unknown_partitions")).containsExactly(2.0);
   }
 
   private static PartitionLag row(String group, long behind) {

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class SamplerTest {
   private final List<CompletableFuture<String>> questions = new ArrayList<>();
   private long nowNanos;
-  private final Sampler<String> sampler = new Sampler<>(this::ask, "nothing", () -> nowNanos);
+  private final Sampler<String> sampler = new Sampler<>(this::ask, () -> nowNanos);
 
   @Test
   void aSourceThatHangsIsAskedOnceAndItsLastAnswerIsShownForAWhile() {
@@ -23,11 +23,11 @@ class SamplerTest {
     sampler.refresh().join();
     sampler.refresh().join();
     assertThat(questions).hasSize(2);
-    assertThat(sampler.value()).isEqualTo("first");
+    assertThat(sampler.value()).contains("first");
     assertThat(sampler.age()).hasSeconds(15);
 
     nowNanos += Duration.ofMinutes(2).toNanos();
-    assertThat(sampler.value()).isEqualTo("nothing");
+    assertThat(sampler.value()).isEmpty();
   }
 
   @Test
@@ -38,7 +38,7 @@ class SamplerTest {
 
     sampler.refresh();
     questions.get(1).complete("second");
-    assertThat(sampler.value()).isEqualTo("second");
+    assertThat(sampler.value()).contains("second");
   }
 
   private CompletableFuture<String> ask() {

@@ -9,8 +9,10 @@ import io.flotilla.testkit.EmbeddedCluster;
 import io.flotilla.testkit.http.Page;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,12 +55,33 @@ class HealthTest {
   }
 
   @Test
+  void afterACutThatNoProbeSawAReplicaWithNoKnownLeaderIsAwaitedForAWhile() throws Exception {
+    cluster = EmbeddedCluster.start(directory, 3, QUICK);
+    try (Clients clients = new Clients(cluster)) {
+      clients.create(new NewTopic("pair", Map.of(0, List.of(3, 1))));
+    }
+    awaitReady();
+    cluster.halt(3);
+    eventually().until(() -> get("/metrics").sum("flotilla_leaderless_partitions") == 1);
+
+    cluster.halt(2);
+    eventually().until(() -> cluster.node(1).cluster().isCutOff());
+    cluster.start(2);
+    eventually().until(() -> !cluster.node(1).cluster().isCutOff());
+
+    awaitNotReady("catching up, with 1 of its replicas");
+    awaitReady();
+  }
+
+  @Test
   void aFounderThatIsAloneSaysWhatItWaitsFor() {
     cluster = EmbeddedCluster.prepare(directory, 3, Map.of());
     cluster.launch(1);
 
     awaitNotReady("waits to join its cluster, and so far reaches the nodes [1]");
-    assertThat(get("/metrics")).isEqualTo(get("/health/ready"));
+    assertThat(get("/")).isEqualTo(get("/health/ready"));
+    assertThat(get("/metrics").status()).isEqualTo(200);
+    assertThat(get("/metrics").values("flotilla_node_ready", "node=\"1\"")).containsExactly(0.0);
   }
 
   @Test
@@ -70,6 +93,9 @@ class HealthTest {
     cluster.node(1).logs().eventLoop().execute(release::join);
     try {
       awaitNotReady("logs has been stuck");
+      assertThat(get("/metrics").text())
+          .contains("flotilla_repairs_total")
+          .doesNotContain("flotilla_damaged_replicas");
     } finally {
       release.complete(null);
     }

@@ -10,10 +10,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -94,14 +97,12 @@ class MonitoringAtScaleTest {
     await()
         .atMost(Duration.ofSeconds(60))
         .pollInterval(Duration.ofSeconds(1))
-        .untilAsserted(
-            () -> {
-              Page all = Page.metricsOf(nodes.stream().map(cluster::httpAddress));
-              assertThat(all.sum("flotilla_partition_in_sync_replicas", "wide"))
-                  .isEqualTo(PARTITIONS * nodes.size());
-              assertThat(all.values("flotilla_group_lag_seconds").size())
-                  .isEqualTo(GROUPS * PARTITIONS_PER_GROUP);
-            });
+        .until(
+            () -> scrapeWithNoLagTwice(cluster, nodes),
+            all ->
+                all.sum("flotilla_partition_in_sync_replicas", "wide") == PARTITIONS * nodes.size()
+                    && all.values("flotilla_group_lag_seconds").size()
+                        == GROUPS * PARTITIONS_PER_GROUP);
     String address = cluster.httpAddress(nodes.get(0));
     List<Long> millis = new ArrayList<>();
     Page page = null;
@@ -115,6 +116,25 @@ class MonitoringAtScaleTest {
         nodes.size(), page.text().lines().count(), page.text().length(), millis);
     Collections.sort(millis);
     assertThat(millis.get(SCRAPES / 2)).isLessThan(Long.getLong("scrapeMillis", 2_000));
+  }
+
+  /** A group may move between two nodes' scrapes, but not in each of two rounds. */
+  private static Page scrapeWithNoLagTwice(ProcessCluster cluster, List<Integer> nodes) {
+    Set<String> repeated = repeatedLags(Page.metricsOf(nodes.stream().map(cluster::httpAddress)));
+    Page again = Page.metricsOf(nodes.stream().map(cluster::httpAddress));
+    repeated.retainAll(repeatedLags(again));
+    assertThat(repeated).as("series that come from two nodes").isEmpty();
+    return again;
+  }
+
+  private static Set<String> repeatedLags(Page page) {
+    Set<String> seen = new HashSet<>();
+    return page.text()
+        .lines()
+        .filter(line -> line.startsWith("flotilla_group_lag_records{"))
+        .map(line -> line.substring(0, line.lastIndexOf(' ')))
+        .filter(series -> !seen.add(series))
+        .collect(Collectors.toCollection(HashSet::new));
   }
 
   /** How many partitions the logs report as taken over from node 3, by name or by number. */
