@@ -70,7 +70,7 @@ class ConsoleScreenshots {
     client
         .admin()
         .createTopic(
-            NewTopic.named("orders").withPartitions(12).withSetting("retention.ms", "259200000"));
+            NewTopic.named("orders").withPartitions(12).withSetting("retention.bytes", "500000"));
     shop.topic("payments", 6);
     shop.topic("page-views", 24);
     shop.write(
