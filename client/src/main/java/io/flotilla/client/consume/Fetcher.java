@@ -27,8 +27,8 @@ import java.util.function.Predicate;
 
 /** Keeps one fetch out to each leader, for all that is read there, while there is room for more. */
 final class Fetcher {
-  private static final int FETCH_BYTES = 1 << 20;
-  private static final int MAX_AHEAD_BYTES = 4 << 20;
+  private static final int FETCH_BYTES = 2_000_000;
+  private static final int MAX_AHEAD_BYTES = 8 << 20;
   private static final int WAIT_MILLIS = 1_000;
 
   /** A node that has not answered by now may have frozen, so others are asked who leads. */

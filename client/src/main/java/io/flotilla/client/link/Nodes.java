@@ -26,7 +26,7 @@ public final class Nodes {
   /** A fixed window: tuning it takes a ping for each round trip. */
   private static final int WINDOW_BYTES = 8 << 20;
 
-  private static final int MAX_READ_BYTES = 1 << 20;
+  private static final int MAX_READ_BYTES = 256 << 10;
 
   private static final int PING_SECONDS = 10;
 

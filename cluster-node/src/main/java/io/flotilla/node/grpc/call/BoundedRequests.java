@@ -9,6 +9,7 @@ import com.google.protobuf.WireFormat;
 import io.flotilla.v1.CommonProto.Failure;
 import io.grpc.KnownLength;
 import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
@@ -32,7 +33,7 @@ final class BoundedRequests implements ServerInterceptor {
   /** The same service, in which a request that is too large or unreadable ends its call. */
   static ServerServiceDefinition around(ServerServiceDefinition service) {
     return ServerInterceptors.intercept(
-        ServerInterceptors.useInputStreamMessages(service), new BoundedRequests());
+        ServerInterceptors.useMarshalledMessages(service, new AsTheyAre()), new BoundedRequests());
   }
 
   @Override
@@ -45,7 +46,9 @@ final class BoundedRequests implements ServerInterceptor {
   private static InputStream checked(InputStream request, Descriptor type) throws IOException {
     // A compressed request does not know its length.
     InputStream bytes =
-        request instanceof KnownLength ? request : new ByteArrayInputStream(request.readAllBytes());
+        request instanceof KnownLength && request.markSupported()
+            ? request
+            : new ByteArrayInputStream(request.readAllBytes());
     if (bytes.available() > MAX_FIELDS) {
       bytes.mark(Integer.MAX_VALUE);
       if (count(CodedInputStream.newInstance(bytes), type, MAX_FIELDS) < 0) {
@@ -84,6 +87,19 @@ final class BoundedRequests implements ServerInterceptor {
       }
     }
     return left;
+  }
+
+  /** The one that gRPC offers for streams buffers each response, which copies it twice more. */
+  private static final class AsTheyAre implements MethodDescriptor.Marshaller<InputStream> {
+    @Override
+    public InputStream stream(InputStream message) {
+      return message;
+    }
+
+    @Override
+    public InputStream parse(InputStream message) {
+      return message;
+    }
   }
 
   /** Stands before one call's handler. To that, a refusal looks as if the caller had left. */
