@@ -41,7 +41,12 @@ class ExamplesTest {
 
   @Test
   void theReadmeGoesFromNothingToRecordsInTheShellAndInJava() throws IOException {
-    Run shell = checkout.shell(blocks("README.md", "sh").get(0)).exitsWith(0);
+    String script =
+        blocks("README.md", "sh").stream()
+            .filter(block -> block.startsWith("bin/flotilla local up"))
+            .findFirst()
+            .orElseThrow();
+    Run shell = checkout.shell(script).exitsWith(0);
     assertThat(shell.out()).endsWith("\nhello\n");
 
     String java = blocks("README.md", "java").get(0);

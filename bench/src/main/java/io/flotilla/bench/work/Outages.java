@@ -74,7 +74,7 @@ final class Outages {
       return List.of(
           Kind.SECONDS.of(stopwatch.seconds()),
           Kind.P99.inMillis(writes.latency().p99()),
-          Kind.FAILED.of(writes.failed()));
+          Kind.FAILED.of((double) writes.failed()));
     }
   }
 
@@ -105,6 +105,6 @@ final class Outages {
 
   private static List<Figure> waitsOf(Measurement writes) {
     return List.of(
-        Kind.LONGEST_WAIT.inMillis(writes.latency().max()), Kind.FAILED.of(writes.failed()));
+        Kind.LONGEST_WAIT.inMillis(writes.latency().max()), Kind.FAILED.of((double) writes.failed()));
   }
 }
