@@ -105,6 +105,7 @@ final class Outages {
 
   private static List<Figure> waitsOf(Measurement writes) {
     return List.of(
-        Kind.LONGEST_WAIT.inMillis(writes.latency().max()), Kind.FAILED.of((double) writes.failed()));
+        Kind.LONGEST_WAIT.inMillis(writes.latency().max()),
+        Kind.FAILED.of((double) writes.failed()));
   }
 }
